@@ -16,7 +16,8 @@ from checks.reporting.exponents import scaling_figure
 from checks.reporting.report import Report
 from checks.settings import SETTINGS
 from theory.errors import InputError, Status, exit_status
-from theory.plumbing.figures import PICTURES, check_output, styled
+from theory.plumbing.figures import PICTURES, save_figure, styled
+from theory.plumbing.outputs import check_output
 from theory.plumbing.progress import ProgressLine
 from theory.plumbing.signals import interrupted_by
 from theory.quantities import MEANINGS
@@ -179,7 +180,7 @@ def _plot(report: Report, path: Path) -> None:
         print(f"warning: no exponent was measured, so {path} was not written", file=sys.stderr)
         return
     with styled():
-        scaling_figure(report.scalings, claim.text).savefig(path, dpi=120)
+        save_figure(scaling_figure(report.scalings, claim.text), path, dpi=120)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

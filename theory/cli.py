@@ -11,7 +11,8 @@ from theory.advice import draw_map, ranking, ranking_json, ranking_table
 from theory.bound import Bound
 from theory.calculator import Entry, checked_in, horizons, loaded, numeric_entries, with_theorems
 from theory.errors import InputError, Status, exit_status
-from theory.plumbing.figures import PICTURES, check_output
+from theory.plumbing.figures import PICTURES
+from theory.plumbing.outputs import check_output
 from theory.problem import FACTS, PARAMETERS, SETTINGS, Feedback, Values
 from theory.rendering import (
     as_json,

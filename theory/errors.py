@@ -3,6 +3,7 @@
 import atexit
 import gc
 import sys
+import traceback
 from collections.abc import Callable
 from enum import IntEnum
 
@@ -24,10 +25,11 @@ class Status(IntEnum):
     FAILED = 1
     BAD_INPUT = 2
     INCONCLUSIVE = 3
+    CRASHED = 4
 
 
 def exit_status(command: Callable[[], int]) -> int:
-    """Run a command, turning bad input and unusable files into a message and status 2."""
+    """Run a command. Bad input and unusable files get a message and status 2, and our own crash status 4."""
     # Python's last collection would walk all of sympy and numba, which takes a quarter of a short command.
     atexit.register(gc.freeze)
     try:
@@ -40,3 +42,9 @@ def exit_status(command: Callable[[], int]) -> int:
     except KeyboardInterrupt:
         print("interrupted", file=sys.stderr)
         return 130
+    except SystemExit:
+        raise
+    except BaseException:  # a panic in polars is no Exception; Python's own status, 1, means refuted
+        traceback.print_exc()
+        print("error: regretcheck itself crashed, so this is no verdict", file=sys.stderr)
+        return int(Status.CRASHED)

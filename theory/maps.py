@@ -13,7 +13,7 @@ import numpy as np
 from theory.bound import Bound
 from theory.calculator import trivial_bound
 from theory.errors import InputError, Undefined
-from theory.plumbing.figures import log_scale, new_figure, styled
+from theory.plumbing.figures import log_scale, new_figure, save_figure, styled
 from theory.problem import COUNTS, Feedback, Regret, Values, checked
 from theory.refuting import Contradiction, contradiction_at
 from theory.statements import BOUNDS
@@ -159,4 +159,4 @@ def draw(found: Map, path: Path) -> None:
     axes.set(xlabel=found.x, ylabel=found.y, title=title)
     axes.set(xlim=_edges(found.xs)[[0, -1]], ylim=_edges(found.ys)[[0, -1]])
     picture.legend(handles, [textwrap.fill(name, 32) for name in names], loc="outside right center")
-    picture.savefig(path, dpi=110)
+    save_figure(picture, path, dpi=110)

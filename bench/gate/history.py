@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from theory.errors import InputError, Status
-from theory.plumbing.figures import PICTURES, check_output, new_figure, styled
+from theory.plumbing.figures import PICTURES, new_figure, save_figure, styled
+from theory.plumbing.outputs import check_output
 
 if TYPE_CHECKING:
     import polars as pl
@@ -82,7 +83,7 @@ def plot(history: "pl.DataFrame", path: Path) -> None:
         )
         axes.legend(fontsize=6, ncols=2)
     figure.supylabel("relative to the first run on that machine")
-    figure.savefig(path, dpi=100)
+    save_figure(figure, path, dpi=100)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

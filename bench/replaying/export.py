@@ -11,7 +11,7 @@ import polars as pl
 from impl.arrays import Floats
 from impl.tables.loss_table import LossTable
 from theory import InputError
-from theory.plumbing.figures import check_output
+from theory.plumbing.outputs import check_output
 
 SUFFIXES = (".csv", ".tsv", ".parquet")
 # Apostrophes that are already there count too, or two names could become one.

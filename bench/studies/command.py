@@ -8,7 +8,8 @@ from pathlib import Path
 import numpy as np
 
 from theory.errors import InputError, Status
-from theory.plumbing.figures import PICTURES, check_output
+from theory.plumbing.figures import PICTURES
+from theory.plumbing.outputs import check_output
 from theory.rendering import markdown_table
 
 HELP = "repeat one of the measurements in the docs"

@@ -8,7 +8,7 @@ import numpy as np
 from bench.averages import standard_error
 from bench.studies import Study
 from impl import LEARNERS, Environment, play_seeds, with_parameters
-from theory.plumbing.figures import log_scale, new_figure, styled
+from theory.plumbing.figures import log_scale, new_figure, save_figure, styled
 from theory.plumbing.progress import ProgressLine
 
 K = 5
@@ -60,4 +60,4 @@ def _draw(found: Regrets, names: list[str], worlds: dict[str, Environment], path
         axes.grid(axis="y", color="0.92")
         axes.set(title=setting, yticks=range(len(names)), yticklabels=names, ylim=(len(names), -1))
     picture.supxlabel("dynamic regret. Red: the paper's. Squares: bandit feedback. Dotted: uniform play.")
-    picture.savefig(path, dpi=90)
+    save_figure(picture, path, dpi=90)

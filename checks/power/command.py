@@ -14,7 +14,8 @@ from checks.power.mutants import SPECIMENS
 from checks.power.tasks.witnesses import confirm_all
 from theory.errors import InputError, Status, exit_status
 from theory.plumbing.cores import usable_cores
-from theory.plumbing.figures import PICTURES, check_output
+from theory.plumbing.figures import PICTURES
+from theory.plumbing.outputs import check_output
 
 TASKS = {
     "tasks": tasks.OPEN,

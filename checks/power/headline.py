@@ -13,7 +13,7 @@ from checks.settings.trial import Trial
 from checks.suite import adversaries
 from impl import LEARNERS
 from theory import Problem
-from theory.plumbing.figures import log_scale, new_figure, styled
+from theory.plumbing.figures import log_scale, new_figure, save_figure, styled
 from theory.rendering import markdown_table
 
 HORIZONS = [2**power for power in range(16, 23)]
@@ -74,5 +74,5 @@ def reproduce(plot: Path, rng: np.random.Generator, horizons: list[int] = HORIZO
         axes.set_ylim(top=axes.get_ylim()[1] * (300 if setting == SWITCH else 1.6))
         axes.set_xticks(horizons[::2], [f"{T:,}" for T in horizons[::2]])
         axes.legend(loc="upper left").set_in_layout(False)
-    picture.savefig(plot, dpi=100)
+    save_figure(picture, plot, dpi=100)
     return markdown_table(["setting", "learner", "feedback", "exponent of T in the paper", "fitted"], rows)

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from theory.errors import InputError
+from theory.plumbing.outputs import check_output, write_stamped
 
 PICTURES = (".png", ".svg", ".pdf")
 STYLE: Any = {
@@ -100,11 +100,6 @@ def rendered(figure: Any, file_format: str, dpi: int) -> bytes:
     return buffer.getvalue()
 
 
-def check_output(path: Path, suffixes: tuple[str, ...] = (), inputs: Iterable[object] = ()) -> None:
-    """Refuse a path that cannot be written before the work is done, not after."""
-    if any(isinstance(read, str | Path) and Path(read).resolve() == path.resolve() for read in inputs):
-        raise InputError(f"cannot write {path}: it is also an input")
-    if not path.parent.is_dir() or path.is_dir():
-        raise InputError(f"cannot write {path}: {'it is a folder' if path.is_dir() else 'no such folder'}")
-    if suffixes and path.suffix.lower() not in suffixes:
-        raise InputError(f"cannot write {path}: its name must end in {' or '.join(suffixes)}")
+def save_figure(figure: Any, path: Path, dpi: int) -> None:
+    check_output(path, PICTURES)
+    write_stamped(path, rendered(figure, path.suffix.lower()[1:], dpi))

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from theory.plumbing.figures import styled
+from theory.plumbing.outputs import write_stamped
 
 CSS = """
 body { font: 16px/1.5 system-ui, sans-serif; color: #1b1f24 }
@@ -50,4 +51,4 @@ def write_page(path: Path, title: str, parts: Iterable[Markup]) -> None:
     page = tag("head", head, tag("title", title), tag("style", Markup(CSS))) + tag(
         "body", tag("h1", title), *parts
     )
-    path.write_text(f'<!doctype html>\n<html lang="en">{page}</html>\n', encoding="utf-8")
+    write_stamped(path, f'<!doctype html>\n<html lang="en">{page}</html>\n'.encode())
