@@ -17,6 +17,7 @@ from pathlib import Path
 
 from theory.errors import InputError
 
+DRAFTS = ".draft-"  # how the name of a scratch folder begins
 _STAMP = re.compile(rb"regretcheck sha256:[0-9a-f]{64}")
 _PNG_END = 12  # bytes, of the chunk that must come last
 
@@ -87,7 +88,7 @@ def drafting(path: Path) -> Iterator[Path]:
         yield path
         return
     target = path.resolve()  # through a link, not over it
-    with tempfile.TemporaryDirectory(dir=target.parent, prefix=".draft-") as scratch:
+    with tempfile.TemporaryDirectory(dir=target.parent, prefix=DRAFTS) as scratch:
         yield (draft := Path(scratch, "draft"))
         with draft.open("ab") as file:
             os.fsync(file.fileno())  # some file systems report a full disk only now

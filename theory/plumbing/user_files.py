@@ -1,21 +1,23 @@
 """Importing a user's file by its path, under the name that their own `import` would give it."""
 
-import ast
 import importlib
 import importlib.util
 import os
 import sys
 import traceback
 import zlib
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from functools import partial
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
 from types import ModuleType
 
 from theory.errors import InputError
+from theory.plumbing.imports import digest, imported_by, leading_dots
 
 _loaded: dict[Path, tuple[bytes, ModuleType]] = {}  # each with the source that it was made from
+_helpers: dict[Path, dict[Path, str | None]] = {}  # of each: the user's files that it imports, as they were
 _added_folders: set[str] = set()  # to sys.path
 _brought: dict[str, Path] = {}  # top-level modules that were imported from a user's folder, and that folder
 
@@ -37,9 +39,24 @@ def import_named(place: str, name: str) -> object:
 
 
 def files_named(names: Iterable[object]) -> tuple[Path, ...]:
-    """The files behind those that have the form `path/to/file.py:NAME`."""
+    """The files behind those that have the form `path/to/file.py:NAME`, and the user's that they import."""
     places = (name.rpartition(":")[0] for name in names if isinstance(name, str))
-    return tuple(dict.fromkeys(Path(place).resolve() for place in places if place.endswith(".py")))
+    files = dict.fromkeys(Path(place).resolve() for place in places if place.endswith(".py"))
+    imported = (path for file in files if file.is_file() for path in imported_files(file).values())
+    return tuple(dict.fromkeys([*files, *imported]))
+
+
+def imported_files(path: Path) -> dict[str, Path]:
+    """The user's own files that this one imports, at any depth and inside functions too. Nothing is run."""
+    path = path.resolve()
+    with neighbourhood(path)():
+        return imported_by(path, _outermost_package(path, leading_dots(path.read_bytes())))
+
+
+def neighbourhood(path: Path) -> Callable[[], AbstractContextManager[None]]:
+    """Inside it, an import in one of the file's functions finds its neighbours, not another file's."""
+    top = _outermost_package(path := path.resolve(), leading_dots(path.read_bytes()))
+    return partial(_preferring, list(dict.fromkeys([top.parent, path.parent])), _free_name(top))
 
 
 def _from_package(name: str) -> ModuleType:
@@ -49,23 +66,43 @@ def _from_package(name: str) -> ModuleType:
 
 
 def import_file(path: Path) -> ModuleType:
-    """The file's module, which is run again only if the file has changed."""
+    """The file's module, which is run again only if it, or a file that it imports, has changed."""
+    _forget_the_stale()
     path = path.resolve()
     source = path.read_bytes()
     if path in _loaded and _loaded[path][0] == source:
         return _loaded[path][1]
     importlib.invalidate_caches()  # the file, or one beside it, may be new
-    nodes = ast.walk(ast.parse(source, path))
-    dots = max((node.level for node in nodes if isinstance(node, ast.ImportFrom)), default=0)
+    dots = leading_dots(source)
     top = _outermost_package(path, dots)
+    _helpers[path] = _helpers_of(path)  # and again below, since the file may extend sys.path
     try:
         module = _import(path, source, top)
     except _PackageFailed as failure:
         if dots:
             raise failure.error from None
         module = _import(path, source, path)  # it may well do without its package
-    _loaded[path] = source, module
+    _loaded[path], _helpers[path] = (source, module), _helpers_of(path)
     return module
+
+
+def _helpers_of(path: Path) -> dict[Path, str | None]:
+    return {helper: digest(helper) for helper in imported_files(path).values()}
+
+
+def _forget_the_stale() -> None:
+    """A module keeps what it took from an edited one, so all that the file imports goes with it."""
+    for path, helpers in list(_helpers.items()):
+        if any(digest(helper) != old for helper, old in helpers.items()):
+            stale = {path, *_helpers.pop(path)}
+            for name, module in list(sys.modules.items()):
+                file = vars(module).get("__file__") if isinstance(module, ModuleType) else None
+                if file and file.endswith(".py") and name != "__main__" and Path(file).resolve() in stale:
+                    del sys.modules[name]
+                    package, _, leaf = name.rpartition(".")
+                    getattr(sys.modules.get(package), "__dict__", {}).pop(leaf, None)
+            for each in stale:
+                _loaded.pop(each, None)
 
 
 class _PackageFailed(Exception):
@@ -93,7 +130,9 @@ def _import(path: Path, source: bytes, top: Path) -> ModuleType:
     inner = path.relative_to(top).with_suffix("").parts if top != path else ()
     name = ".".join([top_name, *inner]).removesuffix(".__init__")
     package, _, leaf = name.rpartition(".")
-    with _preferring(folders, top_name), _leaving_no_caches(name):
+    # numba does not notice that a function which it cached uses a file that has changed.
+    versions = "".join(map(str, _helpers[path].values())).encode()
+    with _preferring(folders, top_name), _leaving_no_caches(f"{name}-{zlib.crc32(versions):08x}"):
         if package:
             try:
                 _import_package(package, top_name, top)
@@ -164,6 +203,17 @@ class _ForNow(str):
     """An entry of sys.path, told apart from an equal one that is there to stay."""
 
 
+class _Nearest:
+    """A finder. The current folder leads sys.path, but must not hide a file's neighbours from it."""
+
+    def __init__(self, entries: list[str]) -> None:
+        self._entries = entries
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        in_both = path is None and _found_in([""], name) and _found_in(self._entries, name)
+        return PathFinder.find_spec(name, self._entries) if in_both else None
+
+
 @contextmanager
 def _preferring(folders: list[Path], own_name: str) -> Iterator[None]:
     """Two learners in two folders may each have a `helpers.py`, and each must get its own."""
@@ -176,10 +226,12 @@ def _preferring(folders: list[Path], own_name: str) -> Iterator[None]:
     hidden = {name: sys.modules.pop(name) for name in list(sys.modules) if name.partition(".")[0] in rivals}
     position = next((n for n, entry in enumerate(sys.path) if entry in _added_folders), len(sys.path))
     sys.path[position:position] = map(_ForNow, entries)
+    sys.meta_path.insert(sys.meta_path.index(PathFinder), nearest := _Nearest(entries))
     before = set(sys.modules)
     try:
         yield
     finally:
+        sys.meta_path.remove(nearest)
         sys.path[:] = [entry for entry in sys.path if not isinstance(entry, _ForNow)]
         for name in set(sys.modules) - before:
             if name.partition(".")[0] in rivals:
