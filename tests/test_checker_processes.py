@@ -149,8 +149,11 @@ def test_an_import_that_never_ends_is_bad_input(write, monkeypatch):
 @pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGHUP, signal.SIGKILL, signal.SIGINT])
 def test_nothing_outlives_the_command(ending, write, tmp_path, root):
     write("looping.py", LOOPING)
+    # As on macOS, which discards SIGIO and cannot send another signal in its place.
+    like_macos = "import fcntl, signal as s; vars(fcntl).pop('F_SETSIG', 0); s.signal(s.SIGIO, s.SIG_IGN)"
+    site = write("site/sitecustomize.py", like_macos).parent
     (scratch := tmp_path / "scratch").mkdir()
-    variables = os.environ | {"PYTHONPATH": str(root), "TMPDIR": str(scratch)}
+    variables = os.environ | {"PYTHONPATH": f"{site}{os.pathsep}{root}", "TMPDIR": str(scratch)}
     # A test runner in the background passes on that SIGINT and SIGHUP are ignored.
     start = "import signal as s; s.signal(2, s.default_int_handler); s.signal(1, s.SIG_DFL); "
     start += "import checks.cli as c; c.main()"

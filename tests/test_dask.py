@@ -2,6 +2,7 @@
 
 import json
 import os
+import pickle
 import signal
 import subprocess
 import sys
@@ -9,6 +10,7 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
+import cloudpickle
 import pytest
 from plain_learners import misbehaving
 from polars.testing import assert_frame_equal
@@ -17,7 +19,10 @@ from test_checker_processes import LOOPING, all_end
 from bench import cli as bench_cli
 from bench.sweeps.store import KEY, scan_results
 from checks import check_learner, cli
+from impl.execution.calls import Call, Patience, Service
+from impl.execution.choosing import executor_for
 from theory import InputError
+from theory.plumbing.imports import digest
 
 distributed = pytest.importorskip("distributed")
 
@@ -91,6 +96,7 @@ def cluster(folder, threads):
     shared = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
     roles = [["scheduler", "--port", "0"], *(["worker", "--nthreads", str(n), "--no-nanny"] for n in threads)]
     variables = os.environ | {"PYTHONPATH": str(ROOT), "DASK_TEMPORARY_DIRECTORY": str(folder)}
+    variables["PYTHONHASHSEED"] = "6640"  # as a nanny sets it
     dask = [sys.executable, "-m", "dask"]
     processes = [
         subprocess.Popen([*dask, *role, *shared, "--scheduler-file", file], cwd=folder, env=variables)
@@ -166,6 +172,59 @@ def test_a_worker_with_another_version_of_the_file_is_refused(command, write, sc
         bench_cli.main, "sweep", write("spec.toml", SPEC), "--out", "out", "--scheduler", scheduler
     )
     assert swept.status == 2 and "another version of" in swept.err
+
+
+def test_a_worker_with_another_version_of_a_helper_is_refused(command, write, scheduler, monkeypatch):
+    write("own.py", f"{LEARNERS}\n    def unused():\n        import deep_helper")
+    write("deep_helper.py", "")
+    monkeypatch.setattr(
+        "impl.execution.relay.digest", lambda path: "other" if "helper" in path.name else digest(path)
+    )
+    with pytest.raises(InputError, match=r"another version of .*deep_helper\.py"):
+        check_learner("own.py:Greedy", scheduler=scheduler, rounds=1000)
+    arguments = ["sweep", write("spec.toml", SPEC), "--out", "out", "--scheduler", scheduler]
+    assert "deep_helper.py; workers need" in command(bench_cli.main, *arguments).err
+
+
+def answers(executor, calls):
+    """Each is the hash of a word, in the interpreter that took it."""
+    executor.offer(Service(cloudpickle.dumps(lambda board: hash), Patience()))
+    for call in calls:
+        executor.submit(call)
+    wait_for(lambda: [executor.look()] and all(call.reply for call in calls))
+    return [call.result() for call in calls]
+
+
+@pytest.mark.parametrize("chosen", [None, "7"])
+def test_strings_hash_as_they_do_here(scheduler, monkeypatch, chosen):
+    monkeypatch.setenv("PYTHONHASHSEED", chosen or "")
+    if not chosen:
+        monkeypatch.delenv("PYTHONHASHSEED")
+    found = []
+    for place in (None, scheduler):
+        with executor_for(place, None) as executor:
+            found += answers(executor, [Call(pickle.dumps("word"))])
+    assert found[0] == found[1]
+
+
+def test_calls_leave_a_paused_worker_and_the_user_is_told(tmp_path, monkeypatch, capsys):
+    def pause(dask_worker):
+        dask_worker.memory_manager.memory_pause_fraction = False  # or it would resume at once
+        dask_worker.status = distributed.Status.paused
+
+    with (
+        cluster(tmp_path, threads=[1, 1]) as (address, _),
+        distributed.Client(address, set_as_default=False) as client,
+        executor_for(address, None) as executor,
+    ):
+        first, second = client.nthreads()
+        client.run(pause, workers=[first])
+        assert len(answers(executor, [Call(pickle.dumps("word"), seat) for seat in (0, 1, None)])) == 3
+        assert f"paused its worker at {first}" in capsys.readouterr().err
+        client.run(pause, workers=[second])
+        monkeypatch.setattr("impl.execution.cluster.NO_WORKERS", 1.0)
+        with pytest.raises(InputError, match="only paused workers"):
+            answers(executor, [Call(pickle.dumps("word"))])
 
 
 def test_a_file_that_does_not_import_is_bad_input(write, scheduler):

@@ -58,6 +58,7 @@ class Home(NamedTuple):
 
     folder: str | None = None
     search_path: tuple[str, ...] = ()
+    hash_seed: str | None = None  # by default, its starter's
 
 
 @dataclass(frozen=True)

@@ -17,11 +17,13 @@ import distributed
 
 from impl.execution import relay
 from impl.execution.calls import POLL, Call, ClusterLost, Executor, Home, Loss, Service
+from impl.execution.process import hash_seed
 from theory import InputError
 
 INSTALLED = sys.prefix, sys.base_prefix  # a worker has its own
 CONNECTING = 10  # seconds
 NO_WORKERS = 60.0
+PAUSED = "as it does when memory is short; it gets no runs until it resumes"
 MOST_MOVES = 4  # of a call whose Dask worker went away; all but the first are blamed on it alone
 
 
@@ -33,7 +35,8 @@ class DaskExecutor(Executor):
             self._client = distributed.Client(address, timeout=CONNECTING, set_as_default=False)
         except (OSError, ValueError, TypeError) as error:
             raise InputError(f"no Dask scheduler answers at {address}: {error}") from None
-        self._threads: dict[str, int] = {}  # by worker
+        self._threads: dict[str, int] = {}  # by worker, of those that take calls
+        self._paused: set[str] = set()
         self._homes: dict[int, str] = {}  # of the interpreters that are asked for by number
         self._running: dict[Any, tuple[int, str]] = {}  # by future: its call's number, and its worker
         self._open: dict[int, Call] = {}  # the running ones, and cancelled ones that were not seen to end
@@ -55,7 +58,7 @@ class DaskExecutor(Executor):
     def offer(self, service: Service) -> None:
         self._tell_the_workers("dismiss")
         own = [str(Path(entry).resolve()) for entry in sys.path if not entry.startswith(INSTALLED)]
-        home = Home(str(Path.cwd()), tuple(own))
+        home = Home(str(Path.cwd()), tuple(own), hash_seed())  # Dask's nanny sets a seed of its own
         digests = {path: relay.digest(path) for path in service.files}
         offer = pickle.dumps(relay.Offer(service, home, digests, self._show_output))
         self._token, self._offer = uuid.uuid4().hex, self._client.submit(bytes, offer, pure=False)
@@ -142,17 +145,41 @@ class DaskExecutor(Executor):
         return [call]
 
     def _count_the_workers(self) -> list[Call]:
+        def census(dask_scheduler: Any) -> dict[str, tuple[int, str]]:
+            return {address: (w.nthreads, w.status.name) for address, w in dask_scheduler.workers.items()}
+
         with self._while_connected():
-            self._threads, self._counted = self._client.nthreads(), time.monotonic()
+            workers, self._counted = self._client.run_on_scheduler(census), time.monotonic()
+        self._threads = {address: n for address, (n, status) in workers.items() if status == "running"}
         self.workers = max(1, sum(self._threads.values()))
-        orphans = [future for future, (_, address) in self._running.items() if address not in self._threads]
+        orphans = [future for future, (_, address) in self._running.items() if address not in workers]
         ended = [call for future in orphans for call in self._move(future)]
-        self._held = {address: self._held.get(address, []) for address in self._threads}
-        if self._threads:
+        self._held = {address: self._held.get(address, []) for address in workers}
+        paused = {address for address, (_, status) in workers.items() if status == "paused"}
+        for address in sorted(paused - self._paused):
+            print(f"warning: Dask has paused its worker at {address}, {PAUSED}", file=sys.stderr)
+        self._paused = paused
+        self._withdraw_from_the_paused()
+        if self._threads or self._running:
             self._staffed = self._counted
         elif self._counted - self._staffed > NO_WORKERS:
-            raise ClusterLost(f"the scheduler at {self._address} has had no workers for {NO_WORKERS:g} s")
+            had = "only paused workers" if paused else "no workers"
+            raise ClusterLost(f"the scheduler at {self._address} has had {had} for {NO_WORKERS:g} s")
         return ended
+
+    def _withdraw_from_the_paused(self) -> None:
+        """A paused worker finishes what it has begun, and begins nothing. The rest goes to the others."""
+        held = {future: address for future, (_, address) in self._running.items() if address in self._paused}
+        if not held:
+            return
+        keys = [future.key for future in held]
+        with self._while_connected():
+            begun = self._client.run(
+                _remote("withdraw"), keys, workers=[*{*held.values()}], on_error="ignore"
+            )
+        for future, address in reversed(held.items()):
+            if not future.done() and future.key not in begun.get(address, ()):
+                self._queue.appendleft(self._open.pop(self._release(future)))
 
     def _tell_the_workers(self, what: str, *arguments: Any) -> None:
         if self._token:

@@ -17,8 +17,14 @@ START = (
     "import gc, json, sys; gc.disable(); sys.path[:], files = json.loads(sys.argv.pop());"
     "from impl.execution.serving import serve; serve(*files)"
 )
-# A worker has one core, and the order of a set must not differ between workers.
-DEFAULTS = {"PYTHONHASHSEED": "0"} | {f"{name}_NUM_THREADS": "1" for name in ("OMP", "OPENBLAS", "MKL")}
+ONE_CORE = {f"{name}_NUM_THREADS": "1" for name in ("OMP", "OPENBLAS", "MKL")}
+# However the caller ends, this one's input closes. A worker in compiled code could not act on that itself.
+SENTINEL = 'read line; kill -s KILL -- "-$0"'
+
+
+def hash_seed() -> str:
+    """The order of a set must not differ between workers."""
+    return os.environ.get("PYTHONHASHSEED") or "0"
 
 
 class WorkerProcess:
@@ -26,12 +32,11 @@ class WorkerProcess:
 
     def __init__(self, show_output: bool, home: Home) -> None:
         self.connection, far_end = Pipe()
-        lifeline, self._lifeline = os.pipe()
         with tempfile.TemporaryFile() as board_file, far_end:
             board_file.truncate(BOARD_BYTES)
             self.board = memoryview(mmap.mmap(board_file.fileno(), BOARD_BYTES)).cast("q")
             self.board[ROUND] = IDLE
-            files = [far_end.fileno(), board_file.fileno(), lifeline]
+            files = [far_end.fileno(), board_file.fileno()]
             search_path = [os.path.abspath(entry) for entry in (*sys.path, *home.search_path)]  # noqa: PTH100
             output = 2 if show_output else subprocess.DEVNULL
             self._process = subprocess.Popen(
@@ -49,9 +54,15 @@ class WorkerProcess:
                 cwd=home.folder,
                 pass_fds=files,
                 start_new_session=True,
-                env=DEFAULTS | dict(os.environ),
+                env=ONE_CORE | dict(os.environ) | {"PYTHONHASHSEED": home.hash_seed or hash_seed()},
             )
-        os.close(lifeline)
+        self._sentinel = subprocess.Popen(
+            ["/bin/sh", "-c", SENTINEL, str(self._process.pid)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,
+        )
         self.sent: deque[Call] = deque()  # the first is being answered
         self.still = 0.0  # seconds for which the board has not changed
         self._seen: list[int] = []
@@ -75,7 +86,7 @@ class WorkerProcess:
             self._process.wait(grace)
         with contextlib.suppress(ProcessLookupError, PermissionError):
             os.killpg(self._process.pid, signal.SIGKILL)
-        if not self.connection.closed:
-            self.connection.close()
-            os.close(self._lifeline)
+        self.connection.close()
+        with self._sentinel:
+            self._sentinel.kill()
         return self._process.wait()

@@ -4,7 +4,6 @@ Dask blames a worker's death on every task that it held, and cannot stop a task 
 """
 
 import contextlib
-import hashlib
 import pickle
 import threading
 import time
@@ -18,6 +17,7 @@ import distributed
 from impl.execution.calls import Call, Home, Service
 from impl.execution.local import LocalExecutor
 from theory import InputError
+from theory.plumbing.imports import digest
 
 LINGER = 20.0  # seconds for which idle interpreters wait for a client that may have died
 
@@ -50,10 +50,8 @@ class _Client:
 
 _clients: dict[str, _Client] = {}
 _changed = threading.Condition()
-
-
-def digest(path: Path) -> str | None:
-    return hashlib.sha256(path.read_bytes()).hexdigest() if path.is_file() else None
+_begun: set[str] = set()  # Dask's keys, of the calls that are running
+_withdrawn: set[str] = set()
 
 
 def run(token: str, offer: bytes, number: int, seat: int | None, request: bytes) -> bytes:
@@ -61,6 +59,16 @@ def run(token: str, offer: bytes, number: int, seat: int | None, request: bytes)
 
     A cancelled call may return before it has ended. If it then hangs, the next on its seat tells.
     """
+    key = distributed.get_worker().get_current_task()
+    with _changed:
+        _begun.add(key)
+    try:
+        return pickle.dumps([] if key in _withdrawn else _run(token, offer, number, seat, request))
+    finally:
+        _begun.remove(key)
+
+
+def _run(token: str, offer: bytes, number: int, seat: int | None, request: bytes) -> list[Any]:
     call, abandoned = _Numbered(request, number=number), _watch_for_abandonment()
     ended: list[Any] = []
     with _seated(token, offer, seat) as (client, executor):
@@ -74,7 +82,14 @@ def run(token: str, offer: bytes, number: int, seat: int | None, request: bytes)
                 ended += executor.cancel()
                 break
             ended += executor.look()
-    return pickle.dumps([(each.number, each.reply, each.loss) for each in ended])
+    return [(each.number, each.reply, each.loss) for each in ended]
+
+
+def withdraw(keys: list[str]) -> list[str]:
+    """Those that have not begun never will, even if the worker resumes. Returns the others."""
+    with _changed:
+        _withdrawn.update(set(keys) - _begun)
+        return [key for key in keys if key in _begun]
 
 
 def cancel(token: str, number: int) -> None:
@@ -107,7 +122,9 @@ def _seated(token: str, offer: bytes, seat: int | None) -> Iterator[tuple[_Clien
         _changed.wait_for(lambda: seat not in client.busy)
         client.busy.add(seat)
         if seat not in client.seats:
-            home = client.offer.home if Path(str(client.offer.home.folder)).is_dir() else None
+            home = client.offer.home
+            if not Path(str(home.folder)).is_dir():
+                home = Home(hash_seed=home.hash_seed)
             client.seats[seat] = LocalExecutor(1, client.offer.show_output, home)
             client.seats[seat].offer(client.offer.service)
     try:

@@ -1,11 +1,9 @@
 """The far side of an executor: a fresh interpreter that starts a service, and answers requests."""
 
-import fcntl
 import gc
 import mmap
 import os
 import pickle
-import signal
 import traceback
 from multiprocessing.connection import Connection
 from typing import Any
@@ -14,10 +12,8 @@ from impl.execution.calls import BOARD_BYTES, CALL
 from theory import InputError
 
 
-def serve(line: int, board_file: int, lifeline: int) -> None:
-    _die_with_the_caller(lifeline)
-    for descriptor in (line, lifeline):
-        os.set_inheritable(descriptor, False)
+def serve(line: int, board_file: int) -> None:
+    os.set_inheritable(line, False)
     connection, board = Connection(line), memoryview(mmap.mmap(board_file, BOARD_BYTES)).cast("q")
     answer: Any = None
     while True:
@@ -34,11 +30,3 @@ def serve(line: int, board_file: int, lifeline: int) -> None:
             connection.send(InputError(str(error)))
         except Exception:
             connection.send(RuntimeError(f"regretcheck itself failed:\n{traceback.format_exc()}"))
-
-
-def _die_with_the_caller(lifeline: int) -> None:
-    """However the caller ends, the pipe closes, and the system signals this whole process group."""
-    fcntl.fcntl(lifeline, fcntl.F_SETOWN, -os.getpgrp())
-    if hasattr(fcntl, "F_SETSIG"):
-        fcntl.fcntl(lifeline, fcntl.F_SETSIG, signal.SIGKILL)
-    fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
