@@ -42,6 +42,8 @@ class MixerRegressor(base.Regressor):
 
     def learn_one(self, x: dict[Any, Any], y: float) -> None:
         forecasts, key = self._round(x)
+        # A pipeline's scaler learns from a round before passing it on, so the features may have changed.
+        self.mixer.close_oldest_unless_known(forecasts, key=key)
         self.mixer.learn_one(forecasts, y, key=key)
         if y is not None and abs(y) <= LARGEST:
             for model in self.models or ():

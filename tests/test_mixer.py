@@ -104,9 +104,9 @@ def test_a_late_outcome_is_learnt_with_the_weights_that_made_its_forecast(key):
 def test_forecasts_whose_outcomes_never_come_take_bounded_room():
     mixer = Mixer(max_pending=5)
     for t in range(50):
-        mixer.predict_one({"a": t // 2, "b": 0})
+        mixer.predict_one({"a": t / 2, "b": 0})
     mixer.predict_one({"a": 1, "b": 2}, remember=False)
-    assert (mixer.pending, mixer.forgotten, len(mixer._pending._alike)) == (5, 45, 3)
+    assert (mixer.pending, mixer.forgotten, len(mixer._pending._alike)) == (5, 45, 5)
     mixer.learn_one({"a": 24, "b": 0}, None)
     assert (mixer.pending, mixer.rounds) == (4, 0)
 
@@ -187,7 +187,7 @@ def test_the_frozen_files_open(root):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        (lambda d: d.update(version=2), "version 2"),
+        (lambda d: d.update(version=3), "version 3"),
         (lambda d: d.pop("format"), "not a saved mixer"),
         (lambda d: d.pop("experts"), "damaged"),
         (lambda d: d["experts"][0].update(spread=math.nan), "not finite"),

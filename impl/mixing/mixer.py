@@ -2,8 +2,7 @@
 
 import math
 from collections.abc import Hashable, Iterable, Mapping
-from numbers import Integral, Real
-from os import PathLike
+from numbers import Real
 from typing import Any, Self
 
 import numpy as np
@@ -11,17 +10,18 @@ import numpy as np
 from impl.arrays import Floats, Integers
 from impl.compiling import compiled
 from impl.forecast_loss import LARGEST, LOSSES, ForecastLoss
-from impl.mixing import files
-from impl.mixing.arithmetic import FIELDS, REGRET, learn, weigh
+from impl.mixing import files, states
+from impl.mixing.arithmetic import FIELDS, REGRET, SPREAD, learn, weigh
+from impl.mixing.files import File
 from impl.mixing.pending import Names, Pending
 from impl.mixing.rules import RULES
 from impl.mixing.scoring import Scoring, mixed_forecast
 from impl.tables.scaling import parse_scale
 from theory import InputError
-
-File = str | PathLike[str]
+from theory.plumbing.stored import loading
 
 SETTINGS = ("learner", "loss", "quantile", "gradient", "scale", "max_pending")
+MOST_ROUNDS = 2**63  # and so the most that an expert's sums can reach
 
 
 @compiled
@@ -94,16 +94,21 @@ class Mixer:
     ) -> float:
         """The mixed forecast. An expert that is left out, or gives None, NaN or an infinity, sits out.
 
-        The weights are remembered for `learn_one`, under `key` if one is given, unless `remember` is false.
+        The weights are remembered for `learn_one`, under `key` if one is given. A round that is asked
+        again waits only once. With `remember` false, the call changes nothing.
         """
         names, values = _usable(forecasts)
         if not names:
             raise InputError(f"there is no finite forecast to mix in {dict(forecasts)!r:.200}")
-        rows, array, weights = self._rows_of(names), np.array(values), np.empty(len(names))
+        array, weights = np.array(values), np.empty(len(names))
+        if not remember:
+            blank = np.zeros(len(FIELDS))
+            records = [self._records[self._row_of[name]] if name in self._row_of else blank for name in names]
+            return _predict(self._rule, np.array(records), np.arange(len(names)), array, weights)
+        rows = self._rows_of(names)
         mixed = _predict(self._rule, self._records, rows, array, weights)
         self._present = names
-        if remember:
-            self._pending.add((key, names, values, array, weights))
+        self._pending.add((key, names, values, array, weights))
         return mixed
 
     def learn_one(self, forecasts: Mapping[Any, Any], outcome: float | None, *, key: Hashable = None) -> None:
@@ -126,6 +131,10 @@ class Mixer:
         self.rounds += 1
         if retired:  # while this outcome was on its way
             self.retire(*retired)
+
+    def close_oldest_unless_known(self, forecasts: Mapping[Any, Any], *, key: Hashable = None) -> None:
+        """Call it before `learn_one` if a round may look different by the time that its outcome comes."""
+        self._pending.close_oldest_unless_known(key, *_usable(forecasts))
 
     def retire(self, *names: Hashable) -> None:
         """Forget these experts. One that forecasts again starts afresh."""
@@ -160,19 +169,24 @@ class Mixer:
         with files.reading(path) as document:
             if "series" in document:
                 raise InputError("it has a mixer for each series, so use Mixer.load_each")
-            return cls.from_dict(document)
+            return cls._from_state(document)
 
     @staticmethod
     def save_each(mixers: Mapping[str, "Mixer"], path: File) -> None:
         """A mixer for each series, in one file."""
-        files.write(path, {"series": [[_storable(name), one.to_dict()] for name, one in mixers.items()]})
+        files.write(
+            path, {"series": [[states.storable(name), one.to_dict()] for name, one in mixers.items()]}
+        )
 
     @classmethod
     def load_each(cls, path: File) -> dict[str, Self]:
         with files.reading(path) as document:
             if "series" not in document:
                 raise InputError("it has one mixer, so use Mixer.load")
-            return {name: cls.from_dict(state) for name, state in document["series"]}
+            mixers = {states.storable(name): cls._from_state(state) for name, state in document["series"]}
+            if not isinstance(document["series"], list) or len(mixers) < len(document["series"]):
+                raise InputError("its list of series is damaged")
+            return mixers
 
     def to_dict(self) -> dict[str, Any]:
         """The whole state, as JSON can hold it."""
@@ -181,39 +195,46 @@ class Mixer:
             "rounds": self.rounds,
             "forgotten": self.forgotten,
             "experts": [
-                {"name": _storable(name), **dict(zip(FIELDS, self._records[row].tolist(), strict=True))}
+                {"name": states.storable(name), **dict(zip(FIELDS, self._records[row].tolist(), strict=True))}
                 for name, row in self._row_of.items()
             ],
-            "present": list(map(_storable, self._present)),
-            "pending": [
-                {
-                    "key": None if key is None else _storable(key),
-                    "experts": list(map(_storable, names)),
-                    "forecasts": list(values),
-                    "weights": weights.tolist(),
-                }
-                for key, names, values, _, weights in self._pending
-            ],
+            "present": list(map(states.storable, self._present)),
+            "pending": list(map(states.round_to_dict, self._pending)),
         }
 
     @classmethod
     def from_dict(cls, state: Mapping[str, Any]) -> Self:
-        mixer, experts = cls(**state["settings"]), state["experts"]
-        records = np.array([[expert[field] for field in FIELDS] for expert in experts], np.float64)
-        records, names = records.reshape(-1, len(FIELDS)), [expert["name"] for expert in experts]
+        with loading("the mixer's state"):
+            return cls._from_state(state)
+
+    @classmethod
+    def _from_state(cls, state: Mapping[str, Any]) -> Self:
+        settings, experts = state["settings"], state["experts"]
+        if missing := [name for name in SETTINGS if name not in settings and name != "max_pending"]:
+            raise InputError(f"its setting {missing[0]!r} is missing")
+        if any(isinstance(state[name], str | dict) for name in ("experts", "present", "pending")):
+            raise InputError("its experts and its pending forecasts must be lists")
+        mixer, names = cls(**settings), [states.storable(expert["name"]) for expert in experts]
+        if settings["gradient"] != mixer.gradient:
+            raise InputError(f"gradient must be true or false, not {settings['gradient']!r:.60}")
+        records = states.floats(expert[field] for expert in experts for field in FIELDS).reshape(
+            -1, len(FIELDS)
+        )
         if not np.isfinite(records).all() or (np.delete(records, REGRET, axis=1) < 0).any():
             raise InputError("an expert's record is negative or not finite")
-        if len(set(names)) < len(names) or not set(state["present"]) <= set(names):
+        if (abs(records[:, [REGRET, SPREAD]]) > MOST_ROUNDS).any():
+            raise InputError("an expert's sums are larger than any run can make them")
+        present = list(map(states.storable, state["present"]))
+        if len(set(names)) < len(names) or len(set(present) & set(names)) < len(present):
             raise InputError("its lists of experts do not agree")
-        mixer._adopt(names, records, state["present"])
-        mixer.rounds, mixer._pending.forgotten = int(state["rounds"]), int(state["forgotten"])
+        mixer._adopt(list(names), records, present)
+        mixer.rounds, mixer._pending.forgotten = (
+            states.count(state["rounds"]),
+            states.count(state["forgotten"]),
+        )
         for waiting in state["pending"]:
-            present, values = _usable(dict(zip(waiting["experts"], waiting["forecasts"], strict=True)))
-            weights = np.array(waiting["weights"], np.float64)
-            # Compiled code checks no bounds.
-            if weights.shape != (len(values),) or not (abs(weights.sum() - 1) < 1e-6 and weights.min() >= 0):
-                raise InputError("a pending forecast's weights do not fit it")
-            mixer._pending.add((waiting["key"], present, values, np.array(values), weights))
+            mixer._pending.restore(states.round_from_dict(waiting))
+        mixer._pending.forget_the_oldest()
         return mixer
 
     def __repr__(self) -> str:
@@ -260,9 +281,3 @@ def _number(value: Any, what: str) -> float:
         return math.inf
     except (TypeError, ValueError):
         raise InputError(f"{what} must be a number or None, not {value!r:.60}") from None
-
-
-def _storable(name: Hashable) -> str | int:
-    if isinstance(name, str | Integral):
-        return name if isinstance(name, str) else int(name)
-    raise InputError(f"to be saved, a name or a key must be a string or a whole number, not {name!r:.60}")
