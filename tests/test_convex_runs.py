@@ -174,7 +174,7 @@ def test_a_sweep_names_its_setting(tmp_path):
     """
     path.write_text(text)
     spec = read_spec(path)
-    with open_store(folder, spec.fingerprint, {}) as store:
+    with open_store(folder, {}) as store:
         for name, world in spec.environments.items():
             store.add(run_task(Task(spec.learners[0], name, world, 0)))
     rows = json.loads(json.dumps(summarise(spec, folder)))

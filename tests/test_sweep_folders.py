@@ -90,7 +90,7 @@ def test_a_name_that_left_the_spec_cannot_come_back_changed(sweep):
     assert "name was hedge and is exp3" in sweep(learners='{ name = "exp3", label = "x" }').err
 
 
-def test_a_users_learner_under_a_new_label_is_run_since_what_it_imports_may_have_changed(sweep, write):
+def test_a_users_learner_under_a_new_label_is_run_since_what_it_reads_may_have_changed(sweep, write):
     write("own.py", OWN)
     entry = '{ name = "own.py:Mine", label = "old", options = { arm = 1 } }'
     specs = entry, entry.replace("old", "new"), entry.replace("1", "{ grid = [0, 1] }")
@@ -155,7 +155,7 @@ def test_a_version_2_folder_resumes_and_is_drawn_without_the_users_files(sweep, 
     for document, cause in [
         (manifest, "give it with --bound"),
         (manifest | {"layout": {"players": 1}}, "is damaged"),
-        (manifest | {"version": 3}, "version 3"),
+        (manifest | {"version": 4}, "version 4"),
     ]:
         Path("copy/sweep.json").write_text(json.dumps(document))
         refused = command(main, "draw", "copy")
@@ -210,7 +210,7 @@ def test_a_damaged_part_is_named_and_its_tasks_alone_are_run_again(sweep, stored
 
 def test_a_disk_that_fills_at_any_write_loses_no_finished_result(sweep, ran, monkeypatch, write):
     """The sweep also replaces a changed learner. Once full, the disk has only what the lock gives up."""
-    put, failed_at = files.put, set()
+    put, whole, failed_at = files.put, files.write_whole, set()
     sweep(learners='"hedge", { name = "exp3", label = "x" }', out="start")
     sweep(learners='"hedge", { name = "ucb1", label = "x" }', seeds=3, out="whole")
     monkeypatch.setattr("bench.sweeps.exhibits._figures", lambda *_: [("figure", [None])])
@@ -219,24 +219,27 @@ def test_a_disk_that_fills_at_any_write_loses_no_finished_result(sweep, ran, mon
     for room in count():
         out, writes, reserved = Path(f"out{room}"), count(), []
 
-        def fills(path, content, mode, durably=False, room=room, writes=writes, reserved=reserved, out=out):
+        def fills(path, content, mode=None, room=room, writes=writes, reserved=reserved, out=out):
             in_reserve = reserved and path.suffix == ".jsonl" and not (out / "lock").stat().st_size
             if next(writes) >= room and not in_reserve:
                 failed_at.add(path.relative_to(out).parts[0])
-                put(path, content[:7], mode)
+                if mode:
+                    put(path, content[:7], mode)
                 raise OSError(errno.ENOSPC, "No space left on device")
             if path.name == "lock":
                 reserved.append(len(content))
-            put(path, content, mode)
+            return put(path, content, mode) if mode else whole(path, content)
 
         shutil.copytree("start", out)
         ran.clear()
         monkeypatch.setattr(files, "put", fills)
+        monkeypatch.setattr(files, "write_whole", fills)
         full = sweep("--rerun-changed", "--format", "svg", out=out)
         if full.status == 0:
             break
         assert full.status == 2 and "No space left" in full.err and "results so far are kept" in full.err
         monkeypatch.setattr(files, "put", put)
+        monkeypatch.setattr(files, "write_whole", whole)
         assert sweep("--rerun-changed", out=out).status == 0 and len(ran) == 4
         assert_frame_equal(results(out), results("whole"))
-    assert failed_at >= {"lock", "journal.jsonl", "results", "superseded", "sweep.draft", "figures"}
+    assert failed_at >= {"lock", "journal.jsonl", "results", "superseded", "sweep.json", "figures"}

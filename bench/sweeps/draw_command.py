@@ -19,9 +19,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     from bench.sweeps.reporting import report
     from bench.sweeps.results import read_layout
-    from bench.sweeps.store import trusting_manifest
 
     layout = read_layout(options.folder)
-    with contextlib.redirect_stdout(sys.stderr), trusting_manifest(options.folder):
+    with contextlib.redirect_stdout(sys.stderr):
         layout = layout.with_view(view.from_options(options), Path())
     return report(layout, options.folder, options.out or options.folder, 0, options.json)

@@ -66,11 +66,8 @@ def file_of(learner: str) -> Path | None:
     return Path(place) if place.endswith(".py") else None
 
 
-def loaded_source(entrant: Entrant) -> bytes:
-    """Loads the learner and checks its options. Returns the text of its file, if it is the user's."""
+def check_options(entrant: Entrant) -> None:
+    """This loads the learner."""
     factory = load_factory(entrant.learner)
-    if entrant.learner in BUILT_IN:
-        return b""
-    inspect.signature(factory).bind(None, None, **entrant.options)
-    file = file_of(entrant.learner) or getattr(inspect.getmodule(factory), "__file__", None)
-    return Path(file).read_bytes() if file else b""
+    if entrant.learner not in BUILT_IN:
+        inspect.signature(factory).bind(None, None, **entrant.options)

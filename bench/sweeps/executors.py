@@ -1,5 +1,6 @@
 """Running tasks. Only a few are in flight, so the cost of one does not grow with their number."""
 
+import contextlib
 import pickle
 import sys
 from collections.abc import Callable, Generator, Iterator, Sequence
@@ -9,10 +10,13 @@ from pathlib import Path
 
 from numba.core import event
 
+from bench.sweeps.entrants import file_of
+from bench.sweeps.own_code import watch_execution
 from bench.sweeps.tasks import Row, Task, run_task
 from impl import load_factory
 from impl.execution.calls import IDLE, ROUND, SLOW_START, Board, Call, Patience, Service
 from impl.execution.choosing import executor_for
+from theory.plumbing.user_files import neighbourhood
 
 ATTEMPTS = 3
 STARTING, PLAYING = 1, 2  # on the board, in place of rounds
@@ -57,8 +61,14 @@ def run_tasks(
 
 
 def _start(board: Board) -> Callable[[Task], Row]:
-    mark, imported = partial(board.__setitem__, ROUND), cache(load_factory)
+    mark, load = partial(board.__setitem__, ROUND), cache(load_factory)
     sys.dont_write_bytecode = True  # beside the user's files
+    executed = watch_execution()
+
+    @cache
+    def imported(learner: str) -> Callable[[], contextlib.AbstractContextManager[None]]:
+        load(learner)
+        return neighbourhood(file) if (file := file_of(learner)) else contextlib.nullcontext
 
     class Compiling(event.Listener):
         def on_start(self, _: object) -> None:
@@ -71,10 +81,10 @@ def _start(board: Board) -> Callable[[Task], Row]:
         """Importing and compiling do not count towards the time limit."""
         try:
             mark(STARTING)
-            imported(task.entrant.learner)
+            neighbours = imported(task.entrant.learner)
             mark(PLAYING)
-            with event.install_listener("numba:compiler_lock", Compiling()):
-                return run_task(task)
+            with neighbours(), event.install_listener("numba:compiler_lock", Compiling()):
+                return run_task(task, load) | {"executed": executed}
         finally:
             mark(IDLE)
 

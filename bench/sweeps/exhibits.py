@@ -1,9 +1,6 @@
 """Writing a sweep's figures and LaTeX tables."""
 
-import contextlib
-import hashlib
 import json
-import re
 from collections.abc import Iterator
 from operator import itemgetter
 from pathlib import Path
@@ -11,7 +8,7 @@ from typing import Any
 
 from bench.sweeps import latex, outcome, plots
 from bench.sweeps.charts import Chart, sheet
-from bench.sweeps.files import write_whole
+from bench.sweeps.drawn import Drawn
 from bench.sweeps.findings import Findings
 from bench.sweeps.inference import Estimate, estimate
 from bench.sweeps.layout import Player, World
@@ -22,27 +19,31 @@ MOST_ON_A_SHEET = 12
 MOST_LINES = 44  # as many as differ in grey
 DPI = 200
 MARKS = {"better": "^{*}", "worse": "^{*}", "undecided": ""}
-_OURS = re.compile(r"regret-\d+-[\w-]*\.png|figures/[\w-]+\.(pdf|svg|png|tex)")
 
 
 def write_all(findings: Findings, out: Path) -> dict[str, list[Path]]:
     results = findings.results
+    numbers = map(itemgetter("environment", "learner", "runs", "dynamic_regret"), findings.summary)
+    drawn = Drawn(out, json.dumps(list(numbers)).encode())
     written: dict[str, list[Path]] = {"plots": [], "figures": [], "tables": []}
     single = [world for world in findings.worlds if not world.grid]
     crowded = {world.name for world in single if len(results.layout.playing(world)) > MOST_LINES}
     rows = [row for row in findings.summary if not (row["options"] and row["environment"] in crowded)]
     if "png" in results.layout.view["formats"]:
         for number, world in enumerate(single, 1):
-            written["plots"] += outcome.draw_panels(rows, world.name, number, results.rows, out)
+            if content := outcome.draw_panels(rows, world.name, results.rows):
+                written["plots"].append(
+                    drawn.write(f"regret-{number}-{outcome.slug(world.name)}.png", content)
+                )
     for name, charts in _figures(findings, single) if results.layout.view["formats"] else ():
         picture = sheet(charts, columns=min(len(charts), 2 if len(charts) == 4 else 3))
         for file_format in dict.fromkeys(results.layout.view["formats"]):
-            written["figures"].append(out / "figures" / f"{name}.{file_format}")
-            write_whole(written["figures"][-1], rendered(picture, file_format, DPI))
-    for name, content in _tables(findings):
-        written["tables"].append(out / "figures" / f"{name}.tex")
-        write_whole(written["tables"][-1], content.encode())
-    _remove_stale(findings, out, [path for paths in written.values() for path in paths])
+            content = rendered(picture, file_format, DPI)
+            written["figures"].append(drawn.write(f"figures/{name}.{file_format}", content))
+    for name, text in _tables(findings):
+        written["tables"].append(drawn.write(f"figures/{name}.tex", text.encode()))
+    drawn.remove_stale()
+    findings.notes += drawn.notes
     return written
 
 
@@ -112,28 +113,3 @@ def _tables(findings: Findings) -> Iterator[tuple[str, str]]:
         ]
         caption = "Slopes on log-log scales. Intervals are for the seeds' noise."
         yield "exponents", f"% {caption}\n{latex.exponents(groups)}"
-
-
-def _remove_stale(findings: Findings, out: Path, written: list[Path]) -> None:
-    """Files that we drew from other results go, if nobody has edited them. Other views of these stay.
-
-    The index is a mere cache: without it nothing is removed.
-    """
-    index = out / "figures" / "drawn.json"
-    numbers = map(itemgetter("environment", "learner", "runs", "dynamic_regret"), findings.summary)
-    basis = _digest(json.dumps(list(numbers)).encode())
-    files = {path.relative_to(out).as_posix(): _digest(path.read_bytes()) for path in written}
-    with contextlib.suppress(OSError, ValueError, LookupError, TypeError, AttributeError):
-        earlier = json.loads(index.read_bytes())
-        for name, digest in earlier["files"].items():
-            if name in files or not _OURS.fullmatch(name) or not (out / name).is_file():
-                continue
-            if earlier["basis"] == basis:
-                files[name] = digest
-            elif _digest((out / name).read_bytes()) == digest:
-                (out / name).unlink()
-    write_whole(index, json.dumps({"basis": basis, "files": files}, indent=1, sort_keys=True).encode())
-
-
-def _digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()[:16]

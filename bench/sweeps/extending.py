@@ -6,11 +6,13 @@ from typing import Any
 import polars as pl
 
 from bench.sweeps.entrants import BUILT_IN
+from bench.sweeps.manifest import VERSION, read_manifest, reading_manifest, write_manifest
 from bench.sweeps.migration import old_identities
+from bench.sweeps.own_code import UNKNOWN, loads_now
 from bench.sweeps.records import KEY, SCHEMA
 from bench.sweeps.results import in_layout
 from bench.sweeps.spec import Spec
-from bench.sweeps.store import Store, read_manifest, trusting_manifest, write_manifest
+from bench.sweeps.store import Store
 from theory import InputError
 
 COLUMNS = {"learners": "learner", "environments": "environment"}
@@ -19,27 +21,35 @@ MOST_NAMED = 8
 Identities = dict[str, dict[str, Any]]
 
 
-def description(spec: Spec, earlier: Identities | None = None) -> dict[str, Any]:
-    """The manifest remembers every name that it ever held, since its results are still there."""
+def description(spec: Spec, identities: Identities) -> dict[str, Any]:
     return {
         "spec": spec.document,
         "problems": {name: environment.problem.known() for name, environment in spec.environments.items()},
-        "identities": {what: (earlier or {}).get(what, {}) | spec.identities[what] for what in COLUMNS},
+        "identities": identities,
         "layout": spec.layout.to_json(),
     }
 
 
-def reconcile(store: Store, spec: Spec, rerun_changed: bool, retry_failed: bool) -> None:
-    """Old results leave before the manifest changes, so a crash in between mixes nothing."""
-    manifest = read_manifest(store.folder)
-    with trusting_manifest(store.folder):
-        earlier = old_identities(manifest, spec) if manifest["version"] == 1 else manifest["identities"]
-        changes = {
-            (column, name): difference
-            for what, column in COLUMNS.items()
-            for name, identity in spec.identities[what].items()
-            if (difference := _difference(earlier[what].get(name, identity), identity))
-        }
+def reconcile(store: Store, spec: Spec, rerun_changed: bool, retry_failed: bool) -> Identities:
+    """Returns the manifest's identities: of every name that it ever held, since its results are still there.
+
+    Old results leave before the manifest changes, so a crash in between mixes nothing.
+    """
+    manifest, changes = read_manifest(store.folder), {}
+    with reading_manifest(store.folder):
+        known = (
+            manifest["identities"]
+            if manifest["version"] == VERSION
+            else old_identities(manifest, spec, store)
+        )
+        for what, column in COLUMNS.items():
+            stored = store.names(column)
+            for name in sorted(stored & (spec.identities[what].keys() - known[what].keys())):
+                changes[column, name] = "the folder does not say how its results were made"
+            for name, identity in spec.identities[what].items():
+                earlier = known[what].setdefault(name, dict(identity))
+                if difference := _difference(earlier, identity | loads_now(earlier, spec.folder)):
+                    changes[column, name], known[what][name] = difference, dict(identity)
     if changes:
         if not rerun_changed:
             _refuse(store, changes)
@@ -47,8 +57,9 @@ def reconcile(store: Store, spec: Spec, rerun_changed: bool, retry_failed: bool)
         store.supersede(pl.any_horizontal(pl.col(column).is_in(names[column]) for column in names))
     if retry_failed:
         store.supersede((pl.col("status") == "failed") & in_layout(spec.layout))
-    write_manifest(store.folder, spec.fingerprint, present := description(spec, earlier))
-    _copy_from_twins(store, spec, present["identities"])
+    write_manifest(store.folder, description(spec, known))
+    _copy_from_twins(store, spec, known)
+    return known
 
 
 def _canonical(value: Any) -> Any:
@@ -62,10 +73,13 @@ def _difference(old: dict[str, Any], new: dict[str, Any]) -> str:
     for key in dict.fromkeys([*old, *new]):
         if _canonical(old.get(key)) == _canonical(new.get(key)):
             continue
-        if key == "file" and old[key] is None:
+        if key == "file" and old.get(key) is None:
             found.append("its file, or that of another of your learners, has changed or is gone")
         elif key in ("file", "counterexample"):
             found.append(f"its {key} has changed")
+        elif key.startswith(("import ", "load ")):
+            how = "is newer than its results" if old.get(key) == UNKNOWN else "has changed"
+            found.append(f"{key.partition(' ')[2]}, which it imports, {how}")
         else:
             found.append(f"{key} was {old.get(key, 'not given')} and is {new.get(key, 'not given')}")
     return ", ".join(found)
@@ -93,9 +107,9 @@ def _copy_from_twins(store: Store, spec: Spec, known: Identities) -> None:
         for name, identity in known[what].items():
             by_identity.setdefault(_canonical(identity), []).append(name)
         twins[column] = [
-            (old, new) for new, each in spec.identities[what].items() for old in by_identity[_canonical(each)]
+            (old, new) for new in spec.identities[what] for old in by_identity[_canonical(known[what][new])]
         ]
-    # Files that a user's file imports are not watched, so a new label for their learner may mean new code.
+    # The data that a user's learner reads is not watched, so a new label for it may mean new behaviour.
     own = {entrant.label: entrant.family for entrant in spec.learners if entrant.learner not in BUILT_IN}
     twins["learner"] = [
         (old, new) for old, new in twins["learner"] if new not in own or f"{old}[".startswith(f"{own[new]}[")

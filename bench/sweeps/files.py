@@ -1,11 +1,11 @@
 """Writing to a disk that may fill up."""
 
 import contextlib
-import os
 from collections.abc import Iterator
 from pathlib import Path
 
 from theory import InputError
+from theory.plumbing.outputs import write_whole
 
 
 @contextlib.contextmanager
@@ -19,21 +19,12 @@ def writing(path: Path) -> Iterator[None]:
         ) from None
 
 
-def write_whole(path: Path, content: bytes) -> None:
-    """The file appears whole or not at all."""
-    draft = path.with_suffix(".draft")
+def save(path: Path, content: bytes) -> None:
     with writing(path):
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            put(draft, content, "wb", durably=True)
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_whole(path, content)
 
 
-def put(path: Path, content: bytes, mode: str, durably: bool = False) -> None:
+def put(path: Path, content: bytes, mode: str) -> None:
     with path.open(mode) as file:
         file.write(content)
-        if durably:  # some file systems report a full disk only now
-            file.flush()
-            os.fsync(file.fileno())

@@ -5,10 +5,13 @@ from pathlib import Path
 from typing import Any, Self
 
 from bench.sweeps import grids
+from bench.sweeps.keys import check_choice, check_keys
 from bench.sweeps.theorems import Theorem, evaluated
 from bench.sweeps.view import DEFAULTS, GROUPS, KINDS, check_view
 from theory import InputError
 from theory.loading import in_a_file, load_bound
+from theory.plumbing.stored import from_plain
+from theory.problem import PARAMETERS, SETTINGS, checked
 
 LETTERS = {"Gamma": "Γ", "Lambda": "Λ"}
 
@@ -51,13 +54,32 @@ class Layout:
 
     @classmethod
     def from_json(cls, saved: dict[str, Any]) -> Self:
-        return cls(
-            [Player(**player) for player in saved["players"]],
-            [World(**world) for world in saved["worlds"]],
-            saved["seeds"],
-            saved["view"],
-            {name: Theorem(**theorem) for name, theorem in saved["theorems"].items()},
-        )
+        layout = from_plain(cls, saved)
+        layout._check_stored()
+        return layout
+
+    def _check_stored(self) -> None:
+        """What a spec was checked for. Only from version 3 does a manifest have a checksum."""
+        check_keys(self.view, set(DEFAULTS), set())
+        check_view(self.view)
+        seeds = self.seeds if isinstance(self.seeds, list) else [self.seeds]
+        sound = self.seed_count > 0 and len(set(seeds)) == len(seeds) and all(0 <= s < 2**63 for s in seeds)
+        for named in ({p.label: p for p in self.players}, {w.name: w for w in self.worlds}):
+            sound &= all(name == grids.named(each.family, each.grid) for name, each in named.items())
+            axes = {(each.family, frozenset(each.grid)) for each in named.values()}
+            sound &= 0 < len(axes) == len({family for family, _ in axes})
+        for world in self.worlds:
+            check_choice(world.setting, SETTINGS, "setting")
+            check_view({"regret": world.regret or "own"})
+            sound &= all(world.values[name] >= 0 for name in PARAMETERS)
+            checked(**{name: world.values[name] for name in ("K", "T", "Gamma")})
+            sound &= bool(self.playing(world)) and world.worst_over in (None, *world.grid)
+            sound &= world.regret != ""
+        for theorem in self.theorems.values():
+            sound &= theorem.side in ("upper", "lower") and theorem.feedback in ("full", "bandit")
+        if not sound:
+            raise InputError("its learners, environments, seeds or theorems are damaged")
+        self.check()
 
     @property
     def seed_count(self) -> int:

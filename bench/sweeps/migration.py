@@ -1,25 +1,56 @@
-"""What a version 2 manifest records, worked out from one of version 1. The results need no change."""
+"""What today's manifest records, worked out from an older one. The results need no change."""
 
+import hashlib
 import json
 from pathlib import Path
 from typing import Any
 
 from bench.sweeps.entrants import BUILT_IN, Entrant, file_of
 from bench.sweeps.layout import Layout
-from bench.sweeps.spec import Spec, built, fingerprint, listed, plain_layout
+from bench.sweeps.manifest import NAME
+from bench.sweeps.spec import Spec, built, listed, plain_layout
+from bench.sweeps.store import Store
+from theory import InputError
 
 
 def old_layout(manifest: dict[str, Any]) -> Layout:
+    """Version 2 has no checksum, but it says most things twice."""
     document = manifest["spec"]
     learners, recipes = listed(document, Path())
-    return plain_layout(document, learners, recipes, built(document, recipes, Path()))
+    if manifest["version"] == 1:
+        return plain_layout(document, learners, recipes, built(document, recipes, Path()))
+    layout = Layout.from_json(manifest["layout"])
+    if (
+        layout.seeds != document["seeds"]
+        or [player.label for player in layout.players] != [entrant.label for entrant in learners]
+        or [(w.name, w.learners) for w in layout.worlds]
+        != [(r.name, r.table.get("learners")) for r in recipes]
+        or any(
+            not manifest["problems"][world.name].items() <= world.values.items() for world in layout.worlds
+        )
+    ):
+        raise InputError("it is damaged: its parts do not agree")
+    return layout
 
 
-def old_identities(manifest: dict[str, Any], spec: Spec) -> dict[str, dict[str, Any]]:
+def old_identities(manifest: dict[str, Any], spec: Spec, store: Store) -> dict[str, dict[str, Any]]:
+    """Versions 1 and 2 did not record a learner's imports. One older than its results is vouched for."""
+    identities = _of_version_1(manifest, spec) if manifest["version"] == 1 else manifest["identities"]
+    written, first_stored = (store.folder / NAME).stat().st_mtime_ns, store.first_stored()
+    codes = {entrant.written: spec.codes[entrant.learner] for entrant in spec.learners}
+    for label, identity in identities["learners"].items():
+        if code := codes.get(identity["name"]):
+            since = min(written, first_stored.get(label, written))
+            identity |= code.identity(vouched_until=since)
+    return identities
+
+
+def _of_version_1(manifest: dict[str, Any], spec: Spec) -> dict[str, dict[str, Any]]:
     """Version 1 has one digest for all of the user's files. If it differs, none of them is vouched for."""
     learners, recipes = listed(manifest["spec"], spec.folder)
     sources = [_source(entrant, spec) for entrant in learners]
-    intact = fingerprint(manifest["spec"], sources) == manifest["fingerprint"]
+    text = json.dumps(manifest["spec"], sort_keys=True).encode()
+    intact = hashlib.sha256(b"".join([text, *sources])).hexdigest() == manifest["fingerprint"]
     identities = {
         "learners": {
             entrant.label: entrant.identity(source if intact or entrant.learner in BUILT_IN else None)
@@ -32,7 +63,7 @@ def old_identities(manifest: dict[str, Any], spec: Spec) -> dict[str, dict[str, 
 
 def _source(entrant: Entrant, spec: Spec) -> bytes:
     """A file that only the manifest names is read, and never imported."""
-    if entrant.learner in spec.sources:
-        return spec.sources[entrant.learner]
+    if entrant.learner in spec.codes:
+        return spec.codes[entrant.learner].source
     file = file_of(entrant.learner)
     return file.read_bytes() if file and file.is_file() else b""

@@ -10,12 +10,10 @@ import numpy as np
 import polars as pl
 
 from bench.averages import standard_error
-from bench.sweeps.files import write_whole
 from bench.sweeps.inference import estimate
 from bench.sweeps.plots import curves, own_bound
 from bench.sweeps.results import Results
 from bench.sweeps.spec import Spec
-from bench.sweeps.store import scan_results
 from theory.plumbing.figures import new_figure, rendered, styled
 from theory.rendering import figure, text_table
 
@@ -73,18 +71,11 @@ def slug(name: str) -> str:
     return re.sub(r"[^A-Za-z0-9]+", "-", name)[:40]
 
 
-def draw(rows: list[dict[str, Any]], folder: Path) -> list[Path]:
-    """A file for each environment, with a panel for each learner."""
-    names, results = dict.fromkeys(row["environment"] for row in rows), scan_results(folder)
-    return [path for n, name in enumerate(names, 1) for path in draw_panels(rows, name, n, results, folder)]
-
-
 @styled()
-def draw_panels(
-    rows: list[dict[str, Any]], name: str, number: int, results: pl.LazyFrame, out: Path
-) -> list[Path]:
+def draw_panels(rows: list[dict[str, Any]], name: str, results: pl.LazyFrame) -> bytes | None:
+    """A PNG of one environment, with a panel for each learner."""
     if not (ran := [row for row in rows if row["environment"] == name and row["runs"]]):
-        return []
+        return None
     columns = min(4, len(ran))
     lines = math.ceil(len(ran) / columns)
     picture, panels = new_figure(lines, columns, size=(max(6, 3.2 * columns), 0.6 + 2.4 * lines))
@@ -93,8 +84,7 @@ def draw_panels(
     for axes in panels[len(ran) :]:
         axes.remove()
     picture.suptitle(f"{name}: mean regret ± 2 standard errors; pale, the middle 80% of runs")
-    write_whole(path := out / f"regret-{number}-{slug(name)}.png", rendered(picture, "png", 100))
-    return [path]
+    return rendered(picture, "png", 100)
 
 
 def _panel(axes: Any, row: dict[str, Any], results: pl.LazyFrame) -> None:

@@ -10,6 +10,9 @@ from typing import Any
 
 import polars as pl
 
+from theory import InputError
+from theory.plumbing.stored import read_table
+
 KEY = ("learner", "environment", "seed")
 SCHEMA: dict[str, Any] = {
     "learner": pl.String,
@@ -21,6 +24,7 @@ SCHEMA: dict[str, Any] = {
     "rounds": pl.List(pl.Int64),
     **dict.fromkeys(("dynamic_curve", "static_curve"), pl.List(pl.Float64)),
 }
+PART = re.compile(r"part-(\d{19})(?:-([0-9a-f]{8}))?\.parquet")  # its time, and its checksum
 _FIELDS = {"ok": SCHEMA.keys() - {"error"}, "failed": {*KEY, "status", "error"}}
 # No string holds an unescaped quote, so this finds a row even where the line break before it is lost.
 _OPENING = re.compile(rb'(?=\{"learner": )|\n')
@@ -78,11 +82,16 @@ def as_part(rows: pl.DataFrame) -> tuple[str, bytes]:
     return f"part-{time.time_ns()}-{zlib.crc32(buffer.getvalue()):08x}.parquet", buffer.getvalue()
 
 
+def time_of(part: Path) -> int:
+    return int(part.stem.split("-")[1])
+
+
 def is_sound(part: Path) -> bool:
     content = part.read_bytes()
-    if named := re.fullmatch(r"part-\d+-([0-9a-f]{8})", part.stem):
-        return int(named[1], 16) == zlib.crc32(content)
+    if (named := PART.fullmatch(part.name)) and named[2]:
+        return int(named[2], 16) == zlib.crc32(content)
     try:
-        return pl.read_parquet(content).schema == pl.Schema(SCHEMA)
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError):
+        rows = read_table(content, SCHEMA).iter_rows(named=True)
+    except InputError:
         return False
+    return all(_is_sound({name: value for name, value in row.items() if value is not None}) for row in rows)

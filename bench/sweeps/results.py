@@ -8,16 +8,17 @@ import polars as pl
 
 from bench.sweeps.keys import is_number
 from bench.sweeps.layout import Layout, Player, World
+from bench.sweeps.manifest import VERSION, read_manifest, reading_manifest
 from bench.sweeps.migration import old_layout
-from bench.sweeps.store import read_manifest, scan_results, trusting_manifest
+from bench.sweeps.store import scan_results
 from impl.arrays import Floats, Integers
 from theory.problem import PARAMETERS
 
 
 def read_layout(folder: Path) -> Layout:
     manifest = read_manifest(folder)
-    with trusting_manifest(folder):
-        return old_layout(manifest) if manifest["version"] == 1 else Layout.from_json(manifest["layout"])
+    with reading_manifest(folder):
+        return old_layout(manifest) if manifest["version"] < VERSION else Layout.from_json(manifest["layout"])
 
 
 def in_layout(layout: Layout) -> pl.Expr:

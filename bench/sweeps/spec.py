@@ -1,6 +1,5 @@
 """A sweep's TOML file, checked whole before anything runs."""
 
-import hashlib
 import json
 import math
 import tomllib
@@ -10,10 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from bench.sweeps import view
-from bench.sweeps.entrants import BUILT_IN, Entrant, loaded_source, read_entrants
+from bench.sweeps.entrants import BUILT_IN, Entrant, check_options, file_of, read_entrants
 from bench.sweeps.environments import PLACE, USE, Recipe, read_recipes, told
 from bench.sweeps.keys import check_choice, check_keys, is_number, within
 from bench.sweeps.layout import Layout, Player, World
+from bench.sweeps.own_code import Code, code_of
 from impl import Environment
 from impl.environments import facts
 from theory import InputError
@@ -29,10 +29,9 @@ class Spec:
     environments: dict[str, Environment]
     seeds: list[int]
     document: dict[str, Any]
-    fingerprint: str  # of the spec's meaning, and of the text of the user's learners
     layout: Layout
     identities: dict[str, dict[str, Any]]  # of "learners" and "environments", by name
-    sources: dict[str, bytes]  # of each learner's file
+    codes: dict[str, Code]  # by an entrant's `learner`
     folder: Path  # that its paths start from
     time_limit: float
 
@@ -41,10 +40,18 @@ def read_spec(path: Path) -> Spec:
     """The word `paper` stands for the spec that ships with the package."""
     path = PAPER if str(path) == "paper" and not Path(path).is_file() else Path(path)
     try:
-        document = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-        return _checked(document, path.resolve().parent)
-    except (tomllib.TOMLDecodeError, UnicodeError, InputError) as error:
+        return _checked(_parsed(path), path.resolve().parent)
+    except InputError as error:
         raise InputError(f"{path}: {error}") from None
+    except RecursionError:
+        raise InputError(f"{path}: it is nested too deeply") from None
+
+
+def _parsed(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except ValueError as error:
+        raise InputError(str(error)) from None
 
 
 def _checked(document: dict[str, Any], folder: Path) -> Spec:
@@ -52,7 +59,10 @@ def _checked(document: dict[str, Any], folder: Path) -> Spec:
     time_limit = checked_time_limit(document.get("time_limit", TIME_LIMIT))
     learners, recipes = listed(document, folder)
     seeds = _seeds(document["seeds"], sum(len(_playing(recipe, learners)) for recipe in recipes))
-    sources = {each.learner: within(f"learner {each.label}", loaded_source, each) for each in learners}
+    for each in learners:
+        within(f"learner {each.label}", check_options, each)
+    names = dict.fromkeys(each.learner for each in learners)
+    codes = {name: Code() if name in BUILT_IN else code_of(name, file_of(name)) for name in names}
     environments = built(document, recipes, folder)
     for recipe in recipes:
         problem = within(recipe.name, told, environments[recipe.name])
@@ -60,26 +70,21 @@ def _checked(document: dict[str, Any], folder: Path) -> Spec:
             if algorithm := BUILT_IN.get(entrant.learner):
                 within(f"{entrant.label} on {recipe.name}", algorithm, problem, None, **entrant.options)
     identities = {
-        "learners": {each.label: each.identity(sources[each.learner]) for each in learners},
+        "learners": {
+            each.label: each.identity(codes[each.learner].source) | codes[each.learner].identity()
+            for each in learners
+        },
         "environments": {each.name: each.identity(environments[each.name]) for each in recipes},
     }
     layout = _with_theorems(plain_layout(document, learners, recipes, environments), document, folder)
-    digest = fingerprint(document, [sources[each.learner] for each in learners])
     identities = json.loads(json.dumps(identities, default=str))
-    return Spec(
-        learners, environments, seeds, document, digest, layout, identities, sources, folder, time_limit
-    )
+    return Spec(learners, environments, seeds, document, layout, identities, codes, folder, time_limit)
 
 
 def checked_time_limit(seconds: Any) -> float:
     if not is_number(seconds) or not 0 < seconds <= math.inf:
         raise InputError(f"the time limit is a positive number of seconds, not {seconds!r}")
     return float(seconds)
-
-
-def fingerprint(document: dict[str, Any], sources: list[bytes]) -> str:
-    text = json.dumps(document, sort_keys=True, default=str).encode()
-    return hashlib.sha256(b"".join([text, *sources])).hexdigest()
 
 
 def listed(document: dict[str, Any], folder: Path) -> tuple[list[Entrant], list[Recipe]]:

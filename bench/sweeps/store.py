@@ -6,7 +6,6 @@ whole or not at all. So a sweep can be killed at any moment. No result is ever d
 
 import contextlib
 import fcntl
-import json
 import os
 import sys
 import time
@@ -17,38 +16,46 @@ from typing import Any
 import polars as pl
 
 from bench.sweeps import files, records
+from bench.sweeps.manifest import NAME, read_manifest, write_manifest
 from bench.sweeps.records import KEY, SCHEMA, Row
 from theory import InputError
+from theory.plumbing.outputs import DRAFTS
 
-FORMAT, VERSION = "regretcheck-sweep", 2
 MOST_WAITING = 2000
+ROUNDING = 1e-6  # by which two runs of one task may differ, as on two processors
 RESERVE = 2**16  # bytes held in the lock file, and given up for the result that finds the disk full
 
 
-def read_manifest(folder: Path) -> dict[str, Any]:
-    try:
-        manifest = json.loads((folder / "sweep.json").read_bytes())
-        if manifest["format"] != FORMAT or manifest["version"] not in range(1, VERSION + 1):
-            raise ValueError(f"it is {manifest['format']} version {manifest['version']}")
-    except (OSError, ValueError, KeyError, TypeError) as error:
-        raise InputError(f"{folder} does not hold a sweep of version 1 to {VERSION}: {error}") from None
-    return manifest
-
-
-@contextlib.contextmanager
-def trusting_manifest(folder: Path) -> Iterator[None]:
-    try:
-        yield
-    except (LookupError, TypeError, AttributeError) as error:
-        raise InputError(f"{folder / 'sweep.json'} is damaged: {error!r}") from None
-
-
 def _parts(folder: Path) -> list[Path]:
-    return sorted((folder / "results").glob("*.parquet"))
+    """Oldest first. A file with any other name is the user's."""
+    return sorted(path for path in (folder / "results").glob("*") if records.PART.fullmatch(path.name))
 
 
 def _scan(parts: list[Path]) -> pl.LazyFrame:
     return pl.scan_parquet(parts, glob=False) if parts else pl.LazyFrame(schema=SCHEMA)
+
+
+def _scan_once_each(parts: list[Path]) -> pl.LazyFrame:
+    """Parts that were copied from another folder may repeat a task. The first success counts."""
+    rows = _scan(parts).with_row_index()
+    numbers = ("loss", "dynamic_regret", "static_regret")
+    repeated = rows.select("index", *KEY, "status", *numbers).filter(pl.len().over(KEY) > 1).collect()
+    if repeated.is_empty():
+        return _scan(parts)
+    repeated = repeated.sort(pl.col("status") != "ok", "index")
+    differs = pl.any_horizontal(
+        (number - number.first().over(KEY)).abs() > ROUNDING * (1 + number.abs())
+        for number in map(pl.col, numbers)
+    )
+    if len(conflicts := repeated.filter(differs)):
+        task = dict(zip(KEY, conflicts.select(KEY).row(0), strict=True))
+        holders = [part.name for part in parts if _scan([part]).filter(**task).collect().height]
+        raise InputError(
+            "{learner!r} on {environment!r} with seed {seed} has different results in ".format(**task)
+            + f"{' and '.join(holders)}; take the parts of the other sweep out of {parts[0].parent}"
+        )
+    surplus = repeated.filter(~pl.struct(KEY).is_first_distinct()).select("index")
+    return rows.join(surplus.lazy(), on="index", how="anti").drop("index")
 
 
 def scan_results(folder: Path | str) -> pl.LazyFrame:
@@ -58,7 +65,7 @@ def scan_results(folder: Path | str) -> pl.LazyFrame:
     for part in parts:
         if not records.is_sound(part):
             raise InputError(f"{part} is damaged; run the sweep again, and it repeats that file's tasks")
-    return _scan(parts)
+    return _scan_once_each(parts)
 
 
 class Store:
@@ -68,7 +75,7 @@ class Store:
             if not records.is_sound(part):
                 self._keep_damaged(part, "its tasks are run again")
                 part.unlink()
-        self.done = set(self.scan().select(KEY).collect().iter_rows())
+        self.done = self._keys()
         rows, damaged = records.read_lines(self._journal.read_bytes() if self._journal.exists() else b"")
         if damaged:
             self._keep_damaged(
@@ -82,11 +89,25 @@ class Store:
 
     def _keep_damaged(self, path: Path, outcome: str) -> None:
         copy = self.folder / "damaged" / f"{time.time_ns()}-{path.name}"
-        files.write_whole(copy, path.read_bytes())
+        files.save(copy, path.read_bytes())
         print(f"warning: {path} is damaged; {outcome}. A copy is in {copy.parent}", file=sys.stderr)
 
     def scan(self) -> pl.LazyFrame:
-        return _scan(_parts(self.folder))
+        return _scan_once_each(_parts(self.folder))
+
+    def _keys(self) -> set[tuple[Any, ...]]:
+        return set(_scan(_parts(self.folder)).select(KEY).collect().iter_rows())
+
+    def names(self, column: str) -> set[str]:
+        return set(_scan(_parts(self.folder)).select(column).unique().collect()[column])
+
+    def first_stored(self) -> dict[str, int]:
+        """When each learner's oldest success was, in nanoseconds."""
+        return {
+            label: records.time_of(part)
+            for part in reversed(_parts(self.folder))
+            for label in _scan([part]).filter(status="ok").select("learner").unique().collect()["learner"]
+        }
 
     def add(self, row: Row) -> None:
         self._waiting.append(row)
@@ -103,7 +124,7 @@ class Store:
 
     def add_part(self, rows: pl.DataFrame, subfolder: str = "results") -> None:
         name, content = records.as_part(rows)
-        files.write_whole(self.folder / subfolder / name, content)
+        files.save(self.folder / subfolder / name, content)
 
     def flush(self) -> None:
         if self._waiting:
@@ -119,27 +140,26 @@ class Store:
             if len(old):
                 self.add_part(old, "superseded")
                 others = _scan([part]).filter(~which).collect().to_dicts()
-                files.write_whole(self._journal, b"".join(map(records.as_line, others)))
+                files.save(self._journal, b"".join(map(records.as_line, others)))
                 part.unlink()
                 self._waiting = others
-                self.done -= set(old.select(KEY).iter_rows())
                 self.flush()
+        self.done = self._keys()
 
 
-def write_manifest(folder: Path, fingerprint: str, description: dict[str, Any]) -> None:
-    document = {"format": FORMAT, "version": VERSION, "fingerprint": fingerprint, **description}
-    content, path = (json.dumps(document, indent=1, default=str) + "\n").encode(), folder / "sweep.json"
-    if not path.exists() or path.read_bytes() != content:
-        files.write_whole(path, content)
+def _is_left_by_a_start(path: Path) -> bool:
+    return path.name.startswith(DRAFTS) or (path.name == "lock" and not path.stat().st_size)
 
 
 @contextlib.contextmanager
-def open_store(folder: Path, fingerprint: str, description: dict[str, Any]) -> Iterator[Store]:
-    """The fingerprint and the description are for the manifest of a new folder."""
-    manifest, lock_file = folder / "sweep.json", folder / "lock"
+def open_store(folder: Path, description: dict[str, Any]) -> Iterator[Store]:
+    """The description is for the manifest of a new folder."""
+    manifest, lock_file = folder / NAME, folder / "lock"
     with files.writing(folder):
         folder.mkdir(parents=True, exist_ok=True)
-        if not manifest.exists() and {path.name for path in folder.iterdir()} - {"lock", "sweep.draft"}:
+        if manifest.exists():
+            read_manifest(folder)
+        elif not all(map(_is_left_by_a_start, folder.iterdir())):
             raise InputError(f"{folder} holds other files, and no sweep; choose an empty --out")
         lock = lock_file.open("a")
     with lock:
@@ -148,8 +168,7 @@ def open_store(folder: Path, fingerprint: str, description: dict[str, Any]) -> I
         except BlockingIOError:
             raise InputError(f"another sweep is running in {folder}") from None
         if not manifest.exists():
-            write_manifest(folder, fingerprint, description)
-        read_manifest(folder)
+            write_manifest(folder, description)
         store = Store(folder)
         try:
             with files.writing(lock_file):

@@ -10,12 +10,14 @@ from typing import Any
 from bench.sweeps.environments import told
 from bench.sweeps.executors import run_tasks
 from bench.sweeps.extending import description, reconcile
+from bench.sweeps.manifest import write_manifest
+from bench.sweeps.own_code import Watch
 from bench.sweeps.results import in_layout
 from bench.sweeps.spec import Spec, checked_time_limit, read_spec
 from bench.sweeps.store import open_store
 from bench.sweeps.tasks import Task
 from theory import InputError
-from theory.plumbing.user_files import files_named
+from theory.plumbing.imports import is_users
 
 
 def run_sweep(
@@ -44,8 +46,10 @@ def run_sweep(
     problems = {name: told(environment) for name, environment in spec.environments.items()}
     pairs = [(entrants[p.label], world.name) for world in layout.worlds for p in layout.playing(world)]
     total, ran = len(pairs) * len(spec.seeds), 0
-    with open_store(Path(folder), spec.fingerprint, description(spec)) as store:
-        reconcile(store, spec, rerun_changed, retry_failed)
+    with open_store(Path(folder), description(spec, spec.identities)) as store:
+        identities = reconcile(store, spec, rerun_changed, retry_failed)
+        codes = {entrant.label: spec.codes[entrant.learner] for entrant in spec.learners}
+        watch = Watch(codes, identities["learners"], spec.folder)
         before = len(store.scan().filter(in_layout(layout)).select("seed").collect())
         everything = (
             Task(entrant, name, spec.environments[name], seed, problems[name])
@@ -54,9 +58,12 @@ def run_sweep(
         )
         tasks = (task for task in everything if task.key not in store.done)
         progress(f"{before:,} of {total:,} tasks")
-        rows = run_tasks(tasks, scheduler, workers, time_limit, files_named(spec.sources))
+        files = {path: None for code in spec.codes.values() for path in code.digests if is_users(path)}
+        rows = run_tasks(tasks, scheduler, workers, time_limit, list(files))
         with contextlib.closing(rows):
             for ran, row in enumerate(rows, 1):
+                if watch.grows(row["learner"], row.pop("executed", {})):
+                    write_manifest(store.folder, description(spec, identities))
                 store.add(row)
                 progress(f"{before + ran:,} of {total:,} tasks")
     return replace(spec, layout=layout), ran

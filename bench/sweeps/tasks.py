@@ -1,21 +1,20 @@
 """One task of a sweep: a learner, an environment and a seed."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
 from typing import Any
 
 import numpy as np
 
 from bench.sweeps.entrants import Entrant
 from impl import Environment, load_factory, play
+from impl.python_loop import Factory
 from theory import Problem
 
 POINTS = 50
 
 Key = tuple[str, str, int]  # learner, environment, seed
 Row = dict[str, Any]
-
-_factory = cache(load_factory)
 
 
 @dataclass(frozen=True)
@@ -37,9 +36,9 @@ class Task:
         return self.row(status="failed", error=error.encode(errors="backslashreplace").decode())
 
 
-def run_task(task: Task) -> Row:
+def run_task(task: Task, load: Callable[[str], Factory] = load_factory) -> Row:
     """A seed gives every learner the same losses. A learner that cannot be loaded here stops the sweep."""
-    factory = _factory(task.entrant.learner)
+    factory = load(task.entrant.learner)
     for_noise, for_learner = (np.random.default_rng([task.seed, purpose]) for purpose in (0, 1))
     try:
         learner = factory(task.told or task.environment.problem, for_learner, **task.entrant.options)

@@ -1,0 +1,9 @@
+class Fixed:
+    def __init__(self, problem, rng): ...
+
+    def select(self):
+        from choice import ARM
+
+        return ARM
+
+    def update(self, arm, loss): ...
