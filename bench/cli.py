@@ -2,33 +2,33 @@
 
 import argparse
 from collections.abc import Sequence
+from importlib import import_module
 
-from bench.gate import compare_command as compare
-from bench.gate import history
-from bench.replaying import command as replay
-from bench.speed import command as peers
-from bench.studies import command as study
-from bench.sweeps import command as sweep
-from bench.sweeps import draw_command as draw
 from theory.errors import exit_status
 
 COMMANDS = {
-    "replay": replay,
-    "compare": compare,
-    "history": history,
-    "peers": peers,
-    "sweep": sweep,
-    "draw": draw,
-    "study": study,
+    "replay": "bench.replaying.command",
+    "compare": "bench.gate.compare_command",
+    "history": "bench.gate.history",
+    "peers": "bench.speed.command",
+    "sweep": "bench.sweeps.command",
+    "draw": "bench.sweeps.draw_command",
+    "study": "bench.studies.command",
 }
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    return exit_status(lambda: _run(arguments))
+
+
+def _run(arguments: Sequence[str] | None) -> int:
+    # Imported here, so that a crash while importing has status 4 too.
+    commands = {name: import_module(module) for name, module in COMMANDS.items()}
     parser = argparse.ArgumentParser(prog="regret-bench", description="Measure learners.", allow_abbrev=False)
     choices = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
-    for name, command in COMMANDS.items():
+    for name, command in commands.items():
         own = choices.add_parser(name, help=command.HELP, description=command.HELP, allow_abbrev=False)
         command.add_arguments(own)
         own.add_argument("--json", action="store_true", help="print one JSON document")
     options = parser.parse_args(arguments)
-    return exit_status(lambda: COMMANDS[options.command].run(options))
+    return commands[options.command].run(options)

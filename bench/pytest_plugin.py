@@ -3,13 +3,14 @@
 It leaves every other test alone, and yields an option's name to a conftest that has taken it.
 """
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from pathlib import Path
 from typing import Any
 
 import pytest
 
 SESSION = pytest.StashKey[Any]()
+CRASHED = pytest.StashKey[bool]()
 BENCH = Path(__file__).resolve().parent
 OPTIONS: dict[str, dict[str, Any]] = {
     "benchmark": {"action": "store_true", "help": "time the learners and environments, and gate them"},
@@ -50,28 +51,39 @@ def pytest_load_initial_conftests(parser: pytest.Parser) -> Generator[None]:
 
 
 def pytest_configure(config: pytest.Config) -> None:
-    saving, given = config.option.regretcheck_save_baseline, config.option.regretcheck_baseline
-    threshold = config.option.regretcheck_gate_threshold
-    if not config.option.regretcheck_benchmark:
-        if saving:
-            raise pytest.UsageError("--save-baseline needs --benchmark")
-        return
+    if config.option.regretcheck_benchmark:
+        if status := _status_of(lambda: _start(config)):
+            pytest.exit("nothing was timed", returncode=status)
+    elif config.option.regretcheck_save_baseline:
+        pytest.exit("--save-baseline needs --benchmark", returncode=2)
+
+
+def _status_of(step: Callable[[], None]) -> int:
+    from theory.errors import exit_status
+
+    def command() -> int:
+        step()
+        return 0
+
+    return exit_status(command)
+
+
+def _start(config: pytest.Config) -> None:
     from bench.gate.session import Session
     from theory import InputError
 
+    saving, given = config.option.regretcheck_save_baseline, config.option.regretcheck_baseline
+    threshold = config.option.regretcheck_gate_threshold
     if (obstacle := _obstacle_to_timing(config)) and not config.option.collectonly:
-        pytest.exit(f"--benchmark can time nothing with {obstacle}", returncode=2)
+        raise InputError(f"--benchmark can time nothing with {obstacle}")
     # With no configuration file, pytest guesses its root from the arguments, the baseline's path among them.
     root = config.rootpath if config.inipath else config.invocation_params.dir
     path = given or root / ".benchmarks" / "baseline.json"
     if given and not saving and not path.exists():
-        pytest.exit(f"there is no baseline {path}", returncode=2)
+        raise InputError(f"there is no baseline {path}")
     if not threshold > 0:
-        pytest.exit("--gate-threshold must be positive", returncode=2)
-    try:
-        config.stash[SESSION] = Session(root, path, saving, threshold)
-    except InputError as error:
-        pytest.exit(str(error), returncode=2)
+        raise InputError("--gate-threshold must be positive")
+    config.stash[SESSION] = Session(root, path, saving, threshold)
 
 
 def _obstacle_to_timing(config: pytest.Config) -> str | None:
@@ -97,9 +109,20 @@ def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item
         items[:] = [item for item in items if item.path not in files]
 
 
+def pytest_exception_interact(node: pytest.Item | pytest.Collector, call: pytest.CallInfo[Any]) -> None:
+    """A gate fails by an assertion. Anything else in our benchmarks is a crash, and does not mean slower."""
+    ours = SESSION in node.config.stash and BENCH in node.path.resolve().parents
+    if ours and call.excinfo and not call.excinfo.errisinstance((AssertionError, pytest.fail.Exception)):
+        node.config.stash[CRASHED] = True
+
+
 def pytest_sessionfinish(session: pytest.Session) -> None:
-    if SESSION in session.config.stash:
-        session.config.stash[SESSION].finish()
+    if SESSION in (stash := session.config.stash):
+        from theory.errors import Status
+
+        status = _status_of(stash[SESSION].finish)
+        crashed = CRASHED in stash or session.exitstatus == pytest.ExitCode.INTERNAL_ERROR
+        session.exitstatus = int(Status.CRASHED) if crashed else status or session.exitstatus
 
 
 @pytest.hookimpl(trylast=True)

@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from theory import BOUNDS, InputError, Problem, bernstein_radius, calculate, horizons
-from theory.advice import best_bounds
 from theory.cli import main
+from theory.maps import best_map
 
 GIVEN = {"K": 10, "T": 10**6, "Gamma": 5, "V": 3, "Lambda": 1000}
 FLAGS = [word for name, value in GIVEN.items() for word in (f"--{name}", value)]
@@ -175,7 +175,7 @@ def test_advice_ranks_and_says_what_must_be_told(command):
 
 def test_the_map_changes_hands(command, tmp_path, monkeypatch):
     monkeypatch.setattr("theory.advice.MAP_CELLS", 4)
-    winners = best_bounds({"K": 10, "T": 10**6, "V": 30}, "full", "Gamma", "Lambda")[2]
+    winners = best_map({"K": 10, "T": 10**6, "V": 30}, "full", "Gamma", "Lambda", (), 4).winners
     assert (winners[0][0], winners[0][-1]) == ("optimistic-gd", "restarted-optimistic-gd")
     assert command(main, *FLAGS, "--advise", "bandit", "--map", "V", "Lambda").status == 0
     assert (tmp_path / "map.png").read_bytes().startswith(b"\x89PNG")

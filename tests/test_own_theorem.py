@@ -7,9 +7,9 @@ import pytest
 import sympy
 
 from theory import BOUNDS, InputError, calculate, horizons
-from theory.advice import best_bounds
 from theory.cli import main
 from theory.loading import load_bound
+from theory.maps import best_map
 
 GIVEN = {"K": 10, "T": 10**6, "Gamma": 5, "V": 3, "Lambda": 1000}
 FLAGS = [word for name, value in GIVEN.items() for word in (f"--{name}", value)]
@@ -170,7 +170,7 @@ def test_two_theorems_may_not_share_an_id(stated, command):
 
 def test_a_static_theorem_is_mapped_against_static_bounds(stated):
     mine = load_bound(stated("feedback='full', regret='static', forms=[sqrt(T * K) / 3]"))
-    winners = best_bounds({}, "full", "K", "T", [mine])[2]
+    winners = best_map({}, "full", "K", "T", [mine], 4).winners
     assert (winners[-1][0], winners[-1][-1]) == ("MINE (yours)", "hedge")
 
 

@@ -6,7 +6,6 @@ from typing import Any
 
 from theory.bound import Bound
 from theory.calculator import Entry
-from theory.maps import NONE as NONE
 from theory.maps import Map, best_map, draw
 from theory.problem import Feedback, Values
 from theory.rendering import figure, text_table
@@ -55,14 +54,6 @@ def ranking_table(ranked: list[Entry]) -> str:
     return (
         f"Guarantees, best first. They are worst cases, and a looser proof is not a worse learner.\n{table}"
     )
-
-
-def best_bounds(
-    values: Values, feedback: Feedback, x: str, y: str, theorems: Sequence[Bound] = ()
-) -> tuple[Any, Any, list[list[str | None]]]:
-    """The learner with the least bound in each cell; None where the parameters are impossible."""
-    found = best_map(values, feedback, x, y, theorems, MAP_CELLS)
-    return found.xs, found.ys, found.winners
 
 
 def draw_map(

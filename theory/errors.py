@@ -36,15 +36,20 @@ def exit_status(command: Callable[[], int]) -> int:
         return int(command())
     except BrokenPipeError:  # the reader has had enough, as `head` does
         return 141
-    except (InputError, OSError) as error:
-        print(f"error: {error}", file=sys.stderr)
-        return int(Status.BAD_INPUT)
     except KeyboardInterrupt:
         print("interrupted", file=sys.stderr)
         return 130
     except SystemExit:
         raise
-    except BaseException:  # a panic in polars is no Exception; Python's own status, 1, means refuted
+    except BaseException as error:  # a panic in polars is no Exception; Python's own status, 1, means refuted
+        if isinstance(error, InputError) or (isinstance(error, OSError) and not _while_importing(error)):
+            print(f"error: {error}", file=sys.stderr)
+            return int(Status.BAD_INPUT)
         traceback.print_exc()
         print("error: regretcheck itself crashed, so this is no verdict", file=sys.stderr)
         return int(Status.CRASHED)
+
+
+def _while_importing(error: BaseException) -> bool:
+    """A shared library that does not load raises OSError too, and is no fault of the user's files."""
+    return any(frame.f_code.co_name == "<module>" for frame, _ in traceback.walk_tb(error.__traceback__))
