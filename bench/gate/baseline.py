@@ -15,6 +15,8 @@ from bench.gate.workloads import Workload, seconds
 from impl.arrays import Floats
 from impl.compiling import cached_njit
 from theory import InputError
+from theory.plumbing.outputs import check_output, write_whole
+from theory.plumbing.stored import from_plain, loading, read_document, with_checksum
 
 FORMAT, VERSION = "regretcheck-baseline", 1
 _REFERENCE_TABLE = np.linspace(0, 1, 100_000).reshape(-1, 10)
@@ -71,19 +73,22 @@ class Baseline:
 
     def save(self, path: Path) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
-        draft = path.with_name(f"{path.name}.draft")
-        draft.write_text(json.dumps({"format": FORMAT, "version": VERSION, **asdict(self)}, indent=1) + "\n")
-        draft.replace(path)
+        check_output(path, ours=_is_baseline)
+        document = with_checksum({"format": FORMAT, "version": VERSION, **asdict(self)})
+        write_whole(path, (json.dumps(document, indent=1) + "\n").encode())
 
     @classmethod
     def load(cls, path: Path) -> "Baseline":
-        try:
-            document = json.loads(path.read_bytes())
-            if (document["format"], document["version"]) != (FORMAT, VERSION):
-                raise ValueError(f"it is {document['format']} version {document['version']}")
-            values = {name: float(value) for name, value in document["values"].items()}
-            if not all(0 < value < math.inf for value in values.values()):
-                raise ValueError("its values must be positive")
-            return cls(document["machine"], document["commit"], values)
-        except (ValueError, TypeError, KeyError, AttributeError, OSError) as error:
-            raise InputError(f"{path} is not a version {VERSION} baseline: {error}") from None
+        with loading(path):
+            baseline = from_plain(cls, read_document(path, "baseline", FORMAT, VERSION))
+            if not all(value > 0 for value in baseline.values.values()):
+                raise InputError("its values must be positive")
+            return baseline
+
+
+def _is_baseline(path: Path) -> bool:
+    try:
+        Baseline.load(path)
+    except InputError:
+        return False
+    return True

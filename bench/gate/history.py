@@ -1,16 +1,19 @@
 """Every `pytest --benchmark` run, as Parquet, and `python -m bench history`, which plots them."""
 
 import argparse
+import io
 import json
 import math
-import uuid
+import re
+import zlib
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from theory.errors import InputError, Status
 from theory.plumbing.figures import PICTURES, new_figure, save_figure, styled
-from theory.plumbing.outputs import check_output
+from theory.plumbing.outputs import check_output, write_whole
+from theory.plumbing.stored import loading, read_table
 
 if TYPE_CHECKING:
     import polars as pl
@@ -20,23 +23,24 @@ VERSION = 1
 FOLDER = Path(".benchmarks/history")
 
 
+def _schema() -> dict[str, Any]:
+    import polars as pl
+
+    run = {"version": pl.Int32, "time": pl.Datetime("us", "UTC"), "commit": pl.String, "machine": pl.String}
+    return run | {"benchmark": pl.String, "value": pl.Float64, "ns_per_round": pl.Float64}
+
+
 def append(folder: Path, commit: str, machine: str, results: dict[str, tuple[float, float | None]]) -> None:
     """`results` has each benchmark's gated value and its nanoseconds a round. A run is a file of its own."""
     import polars as pl
 
     now = datetime.now(UTC)
     rows = [(VERSION, now, commit, machine, name, *values) for name, values in results.items()]
-    schema = {
-        "version": pl.Int32,
-        "time": pl.Datetime("us", "UTC"),
-        "commit": pl.String,
-        "machine": pl.String,
-    }
-    schema |= {"benchmark": pl.String, "value": pl.Float64, "ns_per_round": pl.Float64}
+    pl.DataFrame(rows, schema=_schema(), orient="row").write_parquet(buffer := io.BytesIO())
     folder.mkdir(parents=True, exist_ok=True)
-    draft = folder / f"{now:%Y%m%dT%H%M%S}-{uuid.uuid4().hex[:8]}.draft"
-    pl.DataFrame(rows, schema=schema, orient="row").write_parquet(draft)  # type: ignore[arg-type]
-    draft.replace(draft.with_suffix(".parquet"))
+    write_whole(
+        folder / f"{now:%Y%m%dT%H%M%S}-crc{zlib.crc32(buffer.getvalue()):08x}.parquet", buffer.getvalue()
+    )
 
 
 def read(folder: Path) -> "pl.DataFrame":
@@ -44,14 +48,29 @@ def read(folder: Path) -> "pl.DataFrame":
 
     if not (files := sorted(folder.glob("*.parquet"))):
         raise InputError(f"there is no history in {folder}; `pytest --benchmark` starts one")
-    try:
-        history = pl.read_parquet(files, glob=False).sort("time", maintain_order=True)
-        versions = history["version"].unique().to_list()
-    except pl.exceptions.PolarsError as error:
-        raise InputError(f"{folder} cannot be read as a history: {str(error).splitlines()[0]}") from None
-    if versions != [VERSION]:
-        raise InputError(f"{folder} has history of version {max(versions)}, and this release reads {VERSION}")
-    return history
+    return pl.concat(map(_read_run, files)).sort("time", maintain_order=True)
+
+
+def _read_run(path: Path) -> "pl.DataFrame":
+    import polars as pl
+
+    content = path.read_bytes()
+    with loading(path):
+        if (named := re.search(r"-crc([0-9a-f]{8})$", path.stem)) and int(named[1], 16) != zlib.crc32(
+            content
+        ):
+            raise InputError("it is damaged: the checksum in its name does not match")
+        run = read_table(content, _schema())
+        if later := set(run["version"]) - {VERSION}:
+            raise InputError(f"it has version {later.pop()}, and this release reads {VERSION}")
+        numbers = pl.col("value", "ns_per_round")
+        sound = run.drop_nulls(pl.selectors.exclude("ns_per_round")).filter(
+            pl.all_horizontal((numbers.is_finite() & (numbers > 0)).fill_null(True)),
+            pl.col("time").is_between(datetime(2000, 1, 1, tzinfo=UTC), datetime(3000, 1, 1, tzinfo=UTC)),
+        )
+        if not 0 < len(sound) == len(run):
+            raise InputError("it is damaged: a value is missing or impossible")
+        return run
 
 
 @styled()

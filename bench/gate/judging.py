@@ -5,8 +5,6 @@ import statistics
 from dataclasses import dataclass
 from functools import cache
 
-import mpmath
-
 FALSE_ALARM = 0.01  # for a whole comparison: every benchmark, and every look at it
 # For one benchmark. "All are the same" is wrong only if a given one is, so this needs no sharing.
 FALSE_SAME = 0.05
@@ -27,12 +25,9 @@ class Judgement:
 @cache
 def t_quantile(tails: float, degrees: int) -> float:
     """The t that Student's distribution exceeds, on either side, with this probability."""
-    low, high = 0.0, 1e6
-    while high - low > 1e-4 * high:
-        t = (low + high) / 2
-        beyond = mpmath.betainc(degrees / 2, 0.5, 0, degrees / (degrees + t * t), regularized=True)
-        low, high = (t, high) if beyond > tails else (low, t)
-    return high
+    from scipy.special import stdtrit  # slow to import
+
+    return -float(stdtrit(degrees, tails / 2))
 
 
 def judge(log_ratios: list[float], threshold: float, benchmarks: int) -> Judgement:
