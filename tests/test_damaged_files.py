@@ -192,6 +192,18 @@ def test_a_spec_that_is_too_deep_or_too_long_to_parse(write, text):
         read_spec(write("spec.toml", text))
 
 
+def test_a_time_limit_past_any_float_is_no_limit(sweep, ran):
+    assert sweep(more=f"time_limit = {10**400}").status == 0 and ran[0][-1] == math.inf
+
+
+@pytest.mark.parametrize(("old", "new"), [('"seeds": 2', '"seeds": null'), ('"T": 20', '"T": 21')])
+def test_a_version_1_manifest_whose_spec_is_damaged(stored, command, old, new):
+    stored("sweep-1")
+    (path := Path("out/sweep.json")).write_text(path.read_text().replace(old, new, 1))
+    refused = command(main, "draw", "out")
+    assert refused.status == 2 and "sweep.json" in refused.err
+
+
 @pytest.mark.parametrize("emptied", ["players", "worlds", "seeds", "view"])
 def test_a_manifest_with_nothing_in_a_part_of_its_layout(stored, command, emptied):
     stored("sweep-2")

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import math
 from pathlib import Path
 from typing import Any
 
@@ -10,25 +11,31 @@ from bench.sweeps.layout import Layout
 from bench.sweeps.manifest import NAME
 from bench.sweeps.spec import Spec, built, listed, plain_layout
 from bench.sweeps.store import Store
+from bench.sweeps.view import DEFAULTS
 from theory import InputError
 
 
 def old_layout(manifest: dict[str, Any]) -> Layout:
-    """Version 2 has no checksum, but it says most things twice."""
+    """These versions have no checksum, but they say most things twice."""
     document = manifest["spec"]
     learners, recipes = listed(document, Path())
     if manifest["version"] == 1:
-        return plain_layout(document, learners, recipes, built(document, recipes, Path()))
-    layout = Layout.from_json(manifest["layout"])
-    if (
-        layout.seeds != document["seeds"]
-        or [player.label for player in layout.players] != [entrant.label for entrant in learners]
-        or [(w.name, w.learners) for w in layout.worlds]
-        != [(r.name, r.table.get("learners")) for r in recipes]
-        or any(
-            not manifest["problems"][world.name].items() <= world.values.items() for world in layout.worlds
-        )
-    ):
+        saved = plain_layout(document, learners, recipes, built(document, recipes, Path())).to_json()
+    else:
+        saved = manifest["layout"]
+    layout = Layout.from_json(saved)
+    agree = [
+        layout.seeds == document["seeds"],
+        layout.view == {key: document.get(key, default) for key, default in DEFAULTS.items()},
+        [player.label for player in layout.players] == [entrant.label for entrant in learners],
+        [(w.name, w.learners) for w in layout.worlds] == [(r.name, r.table.get("learners")) for r in recipes],
+        *(
+            math.isclose(value, world.values[name], rel_tol=1e-6, abs_tol=1e-9)
+            for world in layout.worlds
+            for name, value in manifest["problems"][world.name].items()
+        ),
+    ]
+    if not all(agree):
         raise InputError("it is damaged: its parts do not agree")
     return layout
 

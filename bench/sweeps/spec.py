@@ -2,6 +2,7 @@
 
 import json
 import math
+import sys
 import tomllib
 from collections import Counter
 from dataclasses import dataclass, replace
@@ -84,7 +85,7 @@ def _checked(document: dict[str, Any], folder: Path) -> Spec:
 def checked_time_limit(seconds: Any) -> float:
     if not is_number(seconds) or not 0 < seconds <= math.inf:
         raise InputError(f"the time limit is a positive number of seconds, not {seconds!r}")
-    return float(seconds)
+    return float(seconds) if seconds <= sys.float_info.max else math.inf
 
 
 def listed(document: dict[str, Any], folder: Path) -> tuple[list[Entrant], list[Recipe]]:
