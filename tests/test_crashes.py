@@ -62,7 +62,7 @@ def test_the_benchmarks_tell_a_crash_from_a_regression(fresh, write, root, plant
     write("baseline.json", (root / "tests" / "stored" / "baseline-1.json").read_text())
     light = "session.Session.weigh = session.Session.finish = lambda *_: None"
     write("planted.py", f"import pathlib, sys\nfrom bench.gate import session\n{light}\n{planted}")
-    test = f"{root / 'bench' / 'test_speed.py'}::test_peak_memory[hedge]"
+    test = [root / "bench" / "test_speed.py", "-k", "test_peak_memory[hedge]"]
     flags = ["-p", "planted", "-p", "no:cacheprovider", "--benchmark", "--baseline=baseline.json"]
-    finished = fresh("pytest", test, *flags)
+    finished = fresh("pytest", *test, *flags)
     assert finished.returncode == status, finished.stdout + finished.stderr

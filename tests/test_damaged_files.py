@@ -8,6 +8,7 @@ import shutil
 import tomllib
 from pathlib import Path
 
+import polars as pl
 import pytest
 from damaging import damaged_bytes, damaged_documents, damaged_json
 from hypothesis import given, settings
@@ -143,6 +144,14 @@ def test_a_sweeps_part(stored, command, monkeypatch, name, data):
     drawn = command(main, "draw", "out", "--format", "svg", "--json")
     assert drawn.status in (0, 2), drawn.err
     assert name == "sweep-1" or (drawn.status == 0) == (content == sound)
+
+
+def test_a_version_1_part_whose_regret_has_changed(stored, command):
+    stored("sweep-1")
+    part = min(Path("out/results").iterdir())
+    pl.read_parquet(part.read_bytes()).with_columns(pl.col("static_regret") + 0.01).write_parquet(part)
+    refused = command(main, "draw", "out")
+    assert refused.status == 2 and part.name in refused.err
 
 
 @given(st.data())

@@ -2,6 +2,7 @@
 
 import io
 import json
+import math
 import re
 import time
 import zlib
@@ -94,4 +95,11 @@ def is_sound(part: Path) -> bool:
         rows = read_table(content, SCHEMA).iter_rows(named=True)
     except InputError:
         return False
-    return all(_is_sound({name: value for name, value in row.items() if value is not None}) for row in rows)
+    filled = ({name: value for name, value in row.items() if value is not None} for row in rows)
+    return all(_is_sound(row) and (row["status"] != "ok" or _ends_agree(row)) for row in filled)
+
+
+def _ends_agree(row: Row) -> bool:
+    """With no checksum, a curve's last point is the only witness to its regret."""
+    pairs = ((row[f"{kind}_regret"], row[f"{kind}_curve"][-1]) for kind in ("dynamic", "static"))
+    return all(math.isclose(regret, last, rel_tol=1e-6, abs_tol=1e-6) for regret, last in pairs)
