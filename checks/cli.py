@@ -8,13 +8,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from checks.api import Interrupted, check_learner, replay
-from checks.cases import Case
 from checks.cases.domain import Domain
 from checks.claims.regrets import REGRETS
 from checks.question import Question
 from checks.reporting.exponents import scaling_figure
 from checks.reporting.report import Report
 from checks.settings import SETTINGS
+from impl.cases import Case
 from theory.errors import InputError, Status, exit_status
 from theory.plumbing.figures import PICTURES, save_figure, styled
 from theory.plumbing.outputs import check_output
@@ -31,7 +31,7 @@ STATUS = {
 
 
 def _range(text: str, default: tuple[int, int]) -> tuple[int, int]:
-    low, colon, high = text.replace("..", ":").partition(":")
+    low, colon, high = text.partition(":")
     try:
         first = float(low) if low else default[0]
         last = first if not colon else float(high) if high else max(first, default[1])

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from checks.cases import Case
 from checks.evidence.verdicts import CheckResult, Counterexample, cut_short, refuted
 from checks.properties.check import Check
 from checks.search.rungs import Family, family
 from checks.search.session import Session, Strand
+from impl.cases import Case
 
 PREPARING = 0.6  # the most of the budget for runs on fresh workers
 SETTLING = 0.15

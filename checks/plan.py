@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from checks.cases import Case
 from checks.cases.domain import Domain
 from checks.claims import plain
 from checks.claims.claim import Claim
@@ -17,6 +16,7 @@ from checks.settings import SETTINGS, Setting
 from checks.settings.trial import Trial
 from checks.shipping import packed
 from impl import Environment
+from impl.cases import Case
 from impl.cases.case import sample
 from theory import InputError
 from theory.problem import Feedback

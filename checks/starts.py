@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from checks.cases import Case
 from checks.cases.domain import Domain
 from checks.cases.tables import case_of_environment, case_of_rows, case_of_table
 from impl import Environment
+from impl.cases import Case
 from impl.cases.saved import load_case
 from theory import InputError
 from theory.problem import SET_NAMES

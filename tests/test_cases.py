@@ -6,12 +6,12 @@ import json
 import numpy as np
 import pytest
 
-from checks.cases import Case, Phase
 from checks.cases.domain import Domain
 from checks.cases.tables import case_of_environment, case_of_table
 from checks.claims.regrets import REGRETS
 from checks.settings import SETTINGS
 from impl import Environment
+from impl.cases import Case, Phase
 from impl.environments import Beta, Linear
 from theory.quantities import MEANINGS
 

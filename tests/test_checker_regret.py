@@ -12,10 +12,10 @@ import pytest
 from plain_learners import Exploiter, Hedge, Leader, Uniform
 
 from checks import check_learner
-from checks.cases import Case, Phase
 from checks.cli import main
 from checks.search.heading import Heading
 from impl import Environment
+from impl.cases import Case, Phase
 from impl.environments import Bernoulli, Switching
 from theory import InputError
 

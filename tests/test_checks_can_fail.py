@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 
 from checks import suite
-from checks.cases import Case, Phase
 from checks.cases.domain import Domain
 from checks.cases.patterns import hard_cases
 from checks.evidence.betting import Allowance, Bet
@@ -28,6 +27,7 @@ from checks.suite import adversaries, lemmas, soundness
 from checks.suite.floors import check_floor
 from checks.test_learners import BY_CHANCE
 from impl import LEARNERS, load_factory
+from impl.cases import Case, Phase
 from theory import Problem
 
 WITH_CERTIFICATES = [name for name in LEARNERS if certificates_for(LEARNERS[name].bound)]

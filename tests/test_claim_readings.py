@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 from plain_learners import Exploiter, Hedge
 
-from checks.cases import Case, Phase
 from checks.cases.tables import case_of_table
 from checks.claims.place import Place
 from checks.plan import Plan
@@ -16,6 +15,7 @@ from checks.question import Question
 from checks.runner.job import Job
 from checks.runner.playing import run_trial
 from impl import Environment
+from impl.cases import Case, Phase
 from impl.environments import Table
 from theory import InputError
 

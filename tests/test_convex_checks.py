@@ -11,7 +11,6 @@ import pytest
 from plain_learners import Descent, Exploiter, refuted_checks
 
 from checks import check_learner, suite
-from checks.cases import Case, Phase
 from checks.cases.domain import Domain
 from checks.cases.tables import case_of_rows
 from checks.claims.place import Place
@@ -25,6 +24,7 @@ from checks.runner.job import Job
 from checks.runner.playing import run_trial
 from checks.settings import SETTINGS
 from impl import CONVEX_LEARNERS
+from impl.cases import Case, Phase
 from theory import InputError
 
 SETS = [("ball", 0.0), ("box", 0.0), ("ball", 0.7), ("box", 2.0)]

@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 
 from bench.gate.judging import t_quantile
-from checks.cases import Case, Phase
 from checks.claims.place import Reading
 from checks.claims.senses import InExpectation
 from checks.claims.terms import Terms
@@ -15,6 +14,7 @@ from checks.evidence.growth import Growth, Point
 from checks.evidence.tally import Tally
 from checks.properties.rate import _is_covered
 from checks.search.rates.contest import _point, widening
+from impl.cases import Case, Phase
 
 CASE = Case((Phase(1, ((0.0,),)),))
 

@@ -8,10 +8,10 @@ import pytest
 import sympy
 
 from checks import check_learner
-from checks.cases import Case
 from checks.cli import main
 from checks.plan import Plan
 from checks.question import Question
+from impl.cases import Case
 from impl.cases.case import Phase
 from theory import InputError
 from theory.vocabulary import FUNCTIONS

@@ -7,13 +7,13 @@ import mpmath
 import numpy as np
 import pytest
 
-from checks.cases import Case, Phase
 from checks.evidence.verdicts import Fault
 from checks.power.specimens import estimates, self_tuning, stationary
 from checks.properties.certificates.reference import agreement, telling_cases
 from checks.runner.job import Job
 from checks.runner.playing import run_trial
 from impl import LEARNERS, adapters, play
+from impl.cases import Case, Phase
 from impl.learners.squint import weight
 from theory import Problem
 

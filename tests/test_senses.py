@@ -3,7 +3,6 @@
 import numpy as np
 import pytest
 
-from checks.cases import Case, Phase
 from checks.claims.senses import InExpectation, WithProbability
 from checks.claims.terms import Terms
 from checks.plan import Plan
@@ -13,6 +12,7 @@ from checks.runner.runner import InProcess
 from checks.search.budget import Rounds
 from checks.search.confirming import follow_suspects
 from checks.search.session import Batch, Session
+from impl.cases import Case, Phase
 
 ALPHA = 0.2
 CLEAR = Case((Phase(2, ((0.0, 1.0),)),))

@@ -12,8 +12,8 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.polynomial import Polynomial
 
-from checks.cases import Case
 from impl.arrays import Floats
+from impl.cases import Case
 
 SPARE = 1.2  # in T, where a logarithm is the rule, and ln(T/c) is a little steeper
 SEARCH_ERROR = 0.04  # of a point's logarithm: no search finds the very worst case

@@ -3,11 +3,11 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from checks.cases import Case
 from checks.evidence.betting import FALSE_ALARM, Allowance
 from checks.evidence.growth import Growth
 from checks.evidence.tally import Tally
 from checks.evidence.verdicts import Counterexample
+from impl.cases import Case
 from theory.problem import Feedback
 
 

@@ -3,10 +3,10 @@
 import bisect
 import math
 
-from checks.cases import Case
 from checks.claims.place import Place, Reading
 from checks.claims.senses import Sense
 from checks.claims.terms import Terms
+from impl.cases import Case
 from theory import Problem
 
 

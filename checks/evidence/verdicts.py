@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from checks.cases import Case
+from impl.cases import Case
 
 Verdict = Literal["holds", "refuted", "grows", "inconclusive"]
 

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import numpy as np
 
-from checks.cases import Case, Phase
 from checks.runner.job import Job
 from checks.runner.playing import run_trial
 from checks.settings.trial import Trial
 from checks.suite import adversaries
 from impl import LEARNERS
+from impl.cases import Case, Phase
 from theory import Problem
 from theory.plumbing.figures import log_scale, new_figure, save_figure, styled
 from theory.rendering import markdown_table

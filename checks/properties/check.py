@@ -3,12 +3,12 @@
 from dataclasses import replace
 from typing import Any
 
-from checks.cases import Case
 from checks.evidence.verdicts import CheckResult, Counterexample, Fault
 from checks.plan import Plan
 from checks.search.session import Batch, Session, Steps, Strand
 from checks.search.shrinking import shrink
 from checks.settings.trial import Trial
+from impl.cases import Case
 
 SHRINKING = 0.15  # of the budget
 

@@ -6,7 +6,6 @@ from statistics import stdev
 
 import numpy as np
 
-from checks.cases import Case
 from checks.evidence.betting import Bet
 from checks.evidence.verdicts import CheckResult, Counterexample, Fault
 from checks.plan import Plan
@@ -14,6 +13,7 @@ from checks.properties.check import Check
 from checks.search.session import Batch, Session, Steps, Strand
 from checks.settings import Setting
 from checks.settings.trial import Trial
+from impl.cases import Case
 
 HORIZON = 20_000
 MUCH_BETTER = 0.5  # of uniform play's regret, over the last quarter of the rounds

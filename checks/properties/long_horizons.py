@@ -1,10 +1,10 @@
 """Sums and products that overflow only after many rounds."""
 
-from checks.cases import Case
 from checks.evidence.verdicts import CheckResult
 from checks.plan import Plan
 from checks.properties.check import Check
 from checks.search.session import Batch, Session, Strand
+from impl.cases import Case
 
 LONG = 100_000
 LONG_IF_QUADRATIC = 2000

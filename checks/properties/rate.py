@@ -3,7 +3,6 @@
 from dataclasses import asdict, replace
 from typing import Any
 
-from checks.cases import Case
 from checks.evidence.growth import Growth, Point, fitted
 from checks.evidence.verdicts import CheckResult, Counterexample, Fault, Lead
 from checks.plan import Plan
@@ -13,6 +12,7 @@ from checks.search.rates.contest import Ladder, contests
 from checks.search.rates.horizons import NARROWEST
 from checks.search.rates.surveying import Exponents
 from checks.search.session import Session, Steps, Strand
+from impl.cases import Case
 from theory.quantities import GREEK
 
 LOGARITHMS = 3.0  # a regret that is steady must be heading for this many times the constant

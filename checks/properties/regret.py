@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from checks.cases import Case
 from checks.claims.place import Place
 from checks.claims.terms import INFORMATIVE
 from checks.evidence.tally import Tally
@@ -18,6 +17,7 @@ from checks.search.heading import heading_across, settle_headings
 from checks.search.leaping import leap
 from checks.search.race import Race
 from checks.search.session import Batch, Session, Steps, Strand
+from impl.cases import Case
 
 CASES_NEEDED = 40
 ROUNDS_NEEDED, HORIZONS_NEEDED = 250_000, 20  # or so many times the horizon, if that is short

@@ -6,12 +6,12 @@ If they agree, but a later run differs from the first, an instance left a trace.
 
 import numpy as np
 
-from checks.cases import Case
 from checks.evidence.verdicts import CheckResult, Counterexample, Fault
 from checks.properties.check import Check
 from checks.runner.job import PLAYS
 from checks.search.session import Batch, Session, Steps, Strand
 from impl.arrays import Plays
+from impl.cases import Case
 
 PROBED_ROUNDS = 200
 REPEATS, REPEATED_ROUNDS = 24, 30  # a coin that is tossed once a run needs many runs to show

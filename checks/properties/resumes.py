@@ -9,13 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from checks.cases import Case
 from checks.evidence.verdicts import CheckResult, Counterexample, Fault
 from checks.plan import Plan
 from checks.properties.check import Check
 from checks.search.session import Batch, Session, Steps, Strand
 from checks.settings.trial import Trial
 from impl.arrays import Plays
+from impl.cases import Case
 
 HORIZONS, SHARE = (600, 5000), 0.03
 

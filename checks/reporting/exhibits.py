@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from checks.cases import Case
 from checks.claims.place import Place
 from checks.plan import Plan
 from checks.search.session import Batch, Session, Strand
 from checks.settings.trial import Trial
 from impl.arrays import Floats, Integers
+from impl.cases import Case
 
 COLUMNS = 600
 

@@ -7,13 +7,13 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from checks.cases import Case
 from checks.evidence.verdicts import CheckResult, Counterexample, Fault, Verdict, cut_short
 from checks.question import Question
 from checks.reporting import counterexample
 from checks.reporting.exhibits import Exhibit
 from checks.reporting.exponents import Scaling
 from impl.arrays import Floats
+from impl.cases import Case
 from theory.plumbing.pages import table, tag
 
 GRAVEST_FIRST: tuple[Verdict, ...] = ("refuted", "grows", "inconclusive")

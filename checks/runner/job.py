@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import Any, Protocol
 
-from checks.cases import Case
 from checks.cases.ambushes import Ambush
 from checks.claims.place import Place, Reading
 from checks.evidence.verdicts import Fault
 from checks.plan import Plan
 from checks.settings.trial import Trial
+from impl.cases import Case
 from theory import Problem
 from theory.problem import Feedback
 

@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from checks.cases import Case
 from checks.cases.ambushes import AmbushedBandit, AmbushedPredictor
 from checks.claims.terms import Terms
 from checks.plan import Plan
@@ -17,6 +16,7 @@ from checks.runner.job import Inspector, Job, Outcome
 from checks.settings import SETTINGS, Setting
 from checks.settings.trial import Trial
 from impl import Environment, LearnerError
+from impl.cases import Case
 from impl.cases.case import sample
 from impl.execution.calls import IDLE
 from impl.python_loop import SIMPLEX_TOLERANCE, Compiled, Factory, raised

@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from checks.cases import Case, Phase
 from checks.cases.ambushes import BINARY_AMBUSHES
 from checks.cases.hiding import hiding_level
 from checks.cases.tables import case_of_rows
 from checks.runner.job import PLAYS
 from checks.search.session import Batch, Session, Strand
 from checks.settings.trial import Trial
+from impl.cases import Case, Phase
 from theory import Problem
 
 LARGEST_RUN = 0.003  # of the budget

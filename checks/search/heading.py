@@ -4,11 +4,11 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from checks.cases import Case
 from checks.claims import quantities
 from checks.evidence.tally import Tally
 from checks.search.leaping import stretched_again
 from checks.search.session import Batch, Session, Strand
+from impl.cases import Case
 
 STEADY = 0.85  # the least exponent of T that is taken for a regret that will not level off
 RISING = 0.08  # and of the worst regret/bound, from each rung to the next

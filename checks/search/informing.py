@@ -2,11 +2,11 @@
 
 import math
 
-from checks.cases import Case
 from checks.claims.terms import INFORMATIVE
 from checks.evidence.record import Record
 from checks.plan import Plan
 from checks.search.session import Batch, Session, Strand
+from impl.cases import Case
 
 INFORMATIVE_NEEDED, TRACKING_NEEDED = 3, 2
 

@@ -4,11 +4,11 @@ import math
 from collections import Counter
 from collections.abc import Iterator
 
-from checks.cases import Case
 from checks.evidence.tally import Tally
 from checks.search.race import Race
 from checks.search.rungs import Family
 from checks.search.session import Batch, Session, Steps, Strand
+from impl.cases import Case
 
 AIM = 1.7  # regret/bound: clear, and about the cheapest to confirm
 LONGEST_LEAP = 6

@@ -3,13 +3,13 @@
 import math
 from dataclasses import replace
 
-from checks.cases import Case
 from checks.evidence.tally import Tally
 from checks.evidence.verdicts import Counterexample
 from checks.search.confirming import Confirmation, confirm
 from checks.search.race import Race
 from checks.search.session import Batch, Session, Steps, Strand
 from checks.search.shrinking import shrink
+from impl.cases import Case
 
 CLEAR = 1.5  # regret/bound
 CLARIFYING, SHRINKING, CONFIRMING, GROWING = 0.04, 0.03, 0.05, 0.03  # the most of the budget for each

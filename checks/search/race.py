@@ -12,11 +12,11 @@ from functools import partial
 
 import numpy as np
 
-from checks.cases import Case
 from checks.cases.domain import Domain
 from checks.evidence.tally import Tally
 from checks.search.rungs import Family, Rung, rungs_of
 from checks.search.session import Batch, Session, Strand
+from impl.cases import Case
 
 LARGEST_RUN = 0.02  # of the budget
 MOST_TRIED = 25_000  # entries on one rung: each is remembered, and a night's search must fit in memory

@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from checks.cases import Case
 from checks.cases.domain import Domain
 from checks.evidence.tally import Tally
+from impl.cases import Case
 
 KEPT = 3  # in each family, for each way of ranking
 MOST_LEVELS = 5000  # a longer table is too costly to mutate

@@ -14,7 +14,6 @@ from typing import Any, Literal, TypeVar
 
 import numpy as np
 
-from checks.cases import Case
 from checks.claims.claim import Claim
 from checks.claims.place import Reading
 from checks.evidence.betting import FALSE_ALARM
@@ -25,6 +24,7 @@ from checks.plan import Plan
 from checks.runner.job import Job, Outcome
 from checks.runner.runner import Parcel, Runner
 from checks.search.budget import Budget
+from impl.cases import Case
 
 Progress = Callable[[str, Case], None]
 Haste = Literal["urgent", "in turn", "unawaited"]

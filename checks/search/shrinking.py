@@ -3,8 +3,8 @@
 import itertools
 from collections.abc import Callable
 
-from checks.cases import Case
 from checks.search.session import Session, Steps, Strand
+from impl.cases import Case
 
 AT_ONCE = 4  # not the number of workers, on which the result must not depend
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from checks.cases import Case
 from checks.search.session import Batch, Session, Strand
+from impl.cases import Case
 
 DRAWS = 150
 

@@ -6,12 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from checks.cases import Case, aiming, drawing, moves, patterns, shrinking, variants
+from checks.cases import aiming, drawing, moves, patterns, shrinking, variants
 from checks.cases.ambushes import AMBUSHES, Ambush
 from checks.cases.stretching import NARROWINGS, STRETCHES, Stretch
 from checks.settings.setting import Comparators, Cost
 from impl import Environment, python_loop
 from impl.arrays import Floats, Plays
+from impl.cases import Case
 from impl.environments.environment import CHUNK_CELLS
 from theory.problem import Feedback
 from theory.quantities import OF_A_SET

@@ -6,13 +6,14 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from checks.cases import Case, shrinking
+from checks.cases import shrinking
 from checks.cases.ambushes import Ambush
 from checks.cases.gradients import ambushes, drawing, moves, patterns
 from checks.cases.stretching import Stretch
 from checks.settings.setting import Comparators, Cost
 from impl import Environment
 from impl.arrays import Floats, Plays
+from impl.cases import Case
 from impl.convex import python_loop
 from impl.convex.sets import SETS, ConvexSet, inner, loss
 from impl.python_loop import Compiled

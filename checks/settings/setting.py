@@ -5,12 +5,12 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from checks.cases import Case
 from checks.cases.ambushes import Ambush
 from checks.cases.domain import Domain
 from checks.cases.stretching import Stretch
 from impl import Environment
 from impl.arrays import Floats, Plays
+from impl.cases import Case
 from theory.problem import Feedback
 
 

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from checks.cases import Case
 from checks.settings.setting import Setting
 from impl import Environment, LearnerError
 from impl.arrays import Floats, Plays
+from impl.cases import Case
 from theory import Problem
 from theory.problem import Feedback
 

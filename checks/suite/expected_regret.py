@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from checks.cases import Case, Phase, one_best
 from checks.evidence.tally import Tally
 from checks.plan import Plan
 from checks.search.informing import lengthened
 from checks.suite.soundness import assert_sound
+from impl.cases import Case, Phase, one_best
 from impl.cases.phase import Level
 from impl.python_loop import Factory
 

@@ -5,12 +5,12 @@ from typing import Literal
 
 import numpy as np
 
-from checks.cases import Case
 from checks.evidence.betting import FALSE_ALARM, Bet
 from checks.runner.job import Job
 from checks.runner.playing import run_trial
 from checks.settings.trial import Trial
 from checks.suite.adversaries import Recipe
+from impl.cases import Case
 from impl.python_loop import Factory
 from theory import Problem
 

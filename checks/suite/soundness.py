@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import hypothesis
 
-from checks.cases import Case
 from checks.cases.strategies import cases
 from checks.evidence.tally import Tally
 from checks.plan import Plan
@@ -18,6 +17,7 @@ from checks.search.budget import Rounds
 from checks.search.confirming import confirm
 from checks.search.session import Batch, Session, Strand
 from checks.suite.profile import Profile
+from impl.cases import Case
 from impl.python_loop import Factory
 
 LONGEST = 2_000_000

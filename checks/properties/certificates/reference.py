@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from checks.cases import Case, Phase
 from checks.evidence.verdicts import Fault
 from checks.settings.trial import Trial
 from impl.algorithm import Algorithm
 from impl.arrays import Floats, Integers
 from impl.builtin import Bandit, Sampler
+from impl.cases import Case, Phase
 from impl.compiled_loop import DRAWS
 from impl.compiling import cached_njit
 

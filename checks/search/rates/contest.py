@@ -6,12 +6,12 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from checks.cases import Case
 from checks.claims import quantities
 from checks.claims.bounds import Function
 from checks.evidence.growth import Growth, Point
 from checks.evidence.tally import Tally
 from checks.search.session import Batch, Session, Steps, Strand
+from impl.cases import Case
 from theory.quantities import OF_A_RUN
 
 MOST_POINTS = 5

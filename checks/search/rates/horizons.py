@@ -11,7 +11,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from checks.cases import Case
 from checks.cases.domain import Domain
 from checks.evidence.tally import Tally
 from checks.search.leaping import stretched_again
@@ -19,6 +18,7 @@ from checks.search.race import Race, in_turn
 from checks.search.rates.contest import Ladder, contests, fewest_runs, ranked
 from checks.search.rungs import MOST_LEVELS, Family, family
 from checks.search.session import Batch, Session, Steps, Strand
+from impl.cases import Case
 
 LEVELS, RANGE, NARROWEST, SHORTEST = 5, 256, 16, 16
 LONGEST_RUNS = 90  # the budget is worth so many runs at the longest horizon

@@ -4,12 +4,12 @@ import math
 
 import numpy as np
 
-from checks.cases import Case
 from checks.cases.variants import with_so_many_arms
 from checks.evidence.tally import Tally
 from checks.search.rates.contest import Ladder, contests, ranked
 from checks.search.rates.horizons import few_arms
 from checks.search.session import Session, Strand
+from impl.cases import Case
 
 PARAMETERS = ("K", "Gamma", "V", "Lambda")
 LEVELS, NARROWEST, GENERATIONS = 4, 8, 2
