@@ -2,6 +2,7 @@
 
 import math
 import time
+import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
@@ -12,12 +13,15 @@ from typing import TYPE_CHECKING, Any
 import impl
 from checks import conducting
 from checks.claims.bounds import name_of
-from checks.evidence.verdicts import CheckResult
+from checks.evidence.case_log import Cause
+from checks.evidence.verdicts import CheckResult, Counterexample
 from checks.plan import Plan
 from checks.properties import checks_for
 from checks.properties.check import Check
-from checks.question import Question, algorithm_named
+from checks.question import Question
+from checks.reference import algorithm_named
 from checks.reporting import counterexample
+from checks.reporting.coverage import coverage_of
 from checks.reporting.exhibits import exhibits
 from checks.reporting.exponents import scaling_of
 from checks.reporting.report import Report
@@ -26,6 +30,7 @@ from checks.search.budget import Rounds, Seconds
 from checks.search.rates.surveying import Exponents
 from checks.search.session import Progress, Session
 from checks.starts import starting_cases
+from impl.cases import Case
 from impl.execution.calls import ClusterLost
 from impl.execution.choosing import MOST_WORKERS
 from impl.python_loop import Factory
@@ -69,8 +74,10 @@ def check_learner(
     if plan.builtin:
         require_setting(plan.question.setting, plan.builtin.bound.settings, plan.builtin.name)
     checks, starts = checks_for(plan), starting_cases(start, plan.domain)
+    for check in checks:
+        check.refuse_if_futile(plan)
     ending: BaseException | None = None
-    with _session(learner, plan, checks, seed, budget, rounds, workers, scheduler) as session:
+    with _session(learner, plan, checks, seed, starts, budget, rounds, workers, scheduler) as session:
         session.starts, session.progress, report = starts, progress, None
         try:
             report = _report(learner, session, seed, conducting.search(session, checks, keep_going, shrink))
@@ -93,7 +100,7 @@ def check_learner(
 def _illustrate(session: Session, report: Report) -> None:
     session.run("illustrating", [exhibits(session, report.exhibits)], session.budget.spent + 1)
     if session.plan.claim and not session.plan.claim.rate:
-        exponents = Exponents(session, PARAMETERS)
+        exponents = Exponents(session, list(PARAMETERS))
         session.run("illustrating", [exponents.search()], session.budget.spent + 0.4)
         report.scalings = list(map(scaling_of, exponents.growths))
 
@@ -109,25 +116,35 @@ def replay(
     illustrate: bool = False,
     bound: str | Callable[[Any], float] | None = None,
     claim: str | None = None,
+    implements: str | Factory | None = None,
     scheduler: str | None = None,
 ) -> Report:
     """Put a learner through a saved counterexample. What the learner prints goes to standard error.
 
-    A `bound` that was a function, or a `claim` from a file, has to be given again, since a saved file never
-    decides what code is run.
+    A `bound` that was a function, a `claim` from a file, or a reference of the user's own in `implements`,
+    has to be given again, since a saved file never decides what code is run.
     """
     started = time.monotonic()
-    question, saved = counterexample.load(Path(path), bound=bound, claim=claim)
+    question, saved = counterexample.load(Path(path), bound=bound, claim=claim, implements=implements)
     plan = Plan(question, _builtin(learner))
     checks = {check.name: check for check in checks_for(plan)}
     if saved.fault.check not in checks:
         raise InputError(f"{path} is about a {saved.fault.check} that belongs to another learner")
     with _session(
-        learner, plan, list(checks.values()), seed, budget, rounds, workers, scheduler, show_output=True
+        learner,
+        plan,
+        list(checks.values()),
+        seed,
+        saved,
+        budget,
+        rounds,
+        workers,
+        scheduler,
+        show_output=True,
     ) as session:
         report = _report(learner, session, seed, conducting.replay(session, checks[saved.fault.check], saved))
-        if session.record.declined:
-            raise InputError(f"the learner declines this case: {session.record.declined}")
+        for lost in (each for each in session.record.cases.lost if each.cause is Cause.DECLINED):
+            raise InputError(f"the learner declines this case: {lost.detail}")
         if illustrate:
             session.run("illustrating", [exhibits(session, report.exhibits)], session.budget.spent + 1)
     if report.verdict not in ("refuted", "grows"):
@@ -176,13 +193,17 @@ def _session(
     plan: Plan,
     checks: Sequence[Check],
     seed: int,
+    earlier: Counterexample | Sequence[Case],
     budget: float,
     rounds: int | None,
     workers: int | None,
     scheduler: str | None,
     show_output: bool = False,
 ) -> Iterator[Session]:
-    """The clock starts once the workers have imported the learner."""
+    """The clock starts once the workers have imported the learner.
+
+    What an `earlier` search chose, it chose for doing badly on its seeds. So those must not be drawn again.
+    """
     if not 0 < budget < math.inf:
         raise InputError(f"budget must be a positive number of seconds, not {budget}")
     if seed < 0:
@@ -193,7 +214,8 @@ def _session(
     by_rounds = None if rounds is None else Rounds(_count("rounds", rounds, 10**15))
     with Pool(workers, max(HANG, min(budget / 3, LONGEST_HANG)), show_output, scheduler) as pool:
         pool.load(learner, plan, checks)
-        yield Session(plan, pool, by_rounds or Seconds(budget, pool.workers), seed)
+        seeds = [seed, zlib.crc32(repr(earlier).encode()) + 1] if earlier else seed
+        yield Session(plan, pool, by_rounds or Seconds(budget, pool.workers), seeds)
 
 
 def _count(name: str, given: Any, most: int) -> int:
@@ -207,4 +229,5 @@ def _report(learner: str | Factory, session: Session, seed: int, results: list[C
     report.worst_case, report.worst_seed = conducting.worst_run(session, results)
     report.runs, report.rounds, report.longest = played.runs, played.rounds, played.longest
     report.scalings = list(map(scaling_of, session.record.growths))
+    report.coverage = coverage_of(session.record)
     return report

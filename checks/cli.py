@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from checks.api import Interrupted, check_learner, replay
-from checks.cases.domain import Domain
 from checks.claims.regrets import REGRETS
 from checks.question import Question
 from checks.reporting.exponents import scaling_figure
@@ -17,9 +16,10 @@ from checks.settings import SETTINGS
 from impl.cases import Case
 from theory.errors import InputError, Status, exit_status
 from theory.plumbing.figures import PICTURES, save_figure, styled
-from theory.plumbing.outputs import check_output
+from theory.plumbing.outputs import check_distinct, check_output
 from theory.plumbing.progress import ProgressLine
 from theory.plumbing.signals import interrupted_by
+from theory.plumbing.user_files import files_named
 from theory.quantities import MEANINGS
 
 STATUS = {
@@ -30,23 +30,24 @@ STATUS = {
 }
 
 
-def _range(text: str, default: tuple[int, int]) -> tuple[int, int]:
+def _range(text: str) -> tuple[int | None, int | None]:
+    """An open end is None: its default depends on the setting and the claim."""
     low, colon, high = text.partition(":")
     try:
-        first = float(low) if low else default[0]
-        last = first if not colon else float(high) if high else max(first, default[1])
-        if first != int(first) or last != int(last):
+        ends = [float(end) if end else None for end in (low, high if colon else low)]
+        if not text or any(end is not None and end != int(end) for end in ends):
             raise ValueError
     except (ValueError, OverflowError):
         raise argparse.ArgumentTypeError(f"{text!r} is not a whole number N or a range LOW:HIGH") from None
-    return int(first), int(last)
+    first, last = (None if end is None else int(end) for end in ends)
+    return first, last
 
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="regret-check",
         description="Search for a counterexample.\n"
-        "Exit status: 0 holds, 1 refuted or grows, 2 bad input, 3 inconclusive.",
+        "Exit status: 0 holds, 1 refuted or grows, 2 bad input, 3 inconclusive, 4 our own crash.",
         epilog="symbols:\n" + "\n".join(f"  {name:<14}{meaning}" for name, meaning in MEANINGS.items()),
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
@@ -57,10 +58,15 @@ def _parser() -> argparse.ArgumentParser:
     )
     asked = parser.add_argument_group("question (with none, only the invariants are checked)")
     one = asked.add_mutually_exclusive_group()
-    one.add_argument("--implements", metavar="NAME", help="is this code that built-in algorithm?")
+    one.add_argument(
+        "--implements", metavar="NAME", help="is this code that built-in algorithm, or file.py:factory?"
+    )
     one.add_argument("--claim", metavar="ID", help="does it keep that theorem, or yours in file.py:NAME?")
     one.add_argument("--bound", metavar="EXPR", help="a formula in the symbols below, or file.py:function")
     one.add_argument("--rate", metavar="EXPR", help="is the regret of this order, up to logarithms?")
+    asked.add_argument(
+        "--option", action="append", metavar="NAME=VALUE", help="a tuning for the reference of --implements"
+    )
     asked.add_argument("--learns", action="store_true", help="does it end up far better than uniform play?")
     asked.add_argument(
         "--resumes", action="store_true", help="pickled and restored, does it go on as before?"
@@ -80,11 +86,11 @@ def _parser() -> argparse.ArgumentParser:
     )
     domain.add_argument(
         "--K",
-        type=lambda text: _range(text, Domain.K),
+        type=_range,
         metavar="LOW:HIGH",
         help="arms (2:32) or dimensions (1:32); up to 256 for a rate in K",
     )
-    domain.add_argument("--T", type=lambda text: _range(text, Domain.T), metavar="LOW:HIGH", help="(1:1e7)")
+    domain.add_argument("--T", type=_range, metavar="LOW:HIGH", help="(1:1e7)")
     domain.add_argument("--noiseless", action="store_true", help="only environments with Lambda = 0")
     domain.add_argument("--stationary", action="store_true", help="only environments with one law throughout")
     domain.add_argument("--binary", action="store_true", help="only losses of 0 and 1")
@@ -129,7 +135,7 @@ def _answer(options: argparse.Namespace) -> Report:
     shared |= {name: getattr(options, name, None) for name in ("rounds", "workers", "scheduler")}
     question |= {"start": options.start} if "start" in options else {}
     if "replay" in options:
-        shared |= {name: question.pop(name, None) for name in ("bound", "claim")}
+        shared |= {name: question.pop(name, None) for name in ("bound", "claim", "implements")}
         if question:
             raise InputError(
                 f"a replay takes its question from the file, so leave out --{next(iter(question))}"
@@ -158,10 +164,13 @@ def _answer(options: argparse.Namespace) -> Report:
 
 
 def _run(options: argparse.Namespace) -> int:
+    given = vars(options)
+    inputs = [*files_named(given.values()), *given.get("start", ()), given.get("replay")]
+    check_distinct({f"--{name}": given[name] for name in ("report", "plot") if given[name] is not None})
     if options.report is not None:
-        check_output(options.report)
+        check_output(options.report, inputs=inputs)
     if options.plot is not None:
-        check_output(options.plot, PICTURES)
+        check_output(options.plot, PICTURES, inputs)
         if not {"rate", "claim", "replay"} & vars(options).keys():
             raise InputError("--plot draws a rate, so give --rate; for other questions there is --report")
     report = _answer(options)

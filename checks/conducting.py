@@ -1,7 +1,9 @@
 """The stages of a search, from the first run to the verdicts."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
+from checks.evidence.case_log import Cause, Skip
 from checks.evidence.verdicts import CheckResult, Counterexample, cut_short, refuted
 from checks.properties.check import Check
 from checks.search.rungs import Family, family
@@ -25,6 +27,10 @@ def search(session: Session, checks: Sequence[Check], keep_going: bool, shrinkin
     session.run("searching", [each for check in checks for each in check.pursue(session)], 1.0, stopped)
     late_doubts = [each for check in checks for each in check.settle(session)]
     session.run("settling", late_doubts, session.budget.spent + SETTLING, stopped)
+    for case in session.starts:
+        if case not in session.record.cases and not stopped():
+            budget = session.more_budget(4 * session.budget.span(case.K, case.T))
+            session.record.cases.skip(case, Skip(Cause.UNPLAYED, budget))
     for check in [check for check in checks if check.name in found]:
         check.polish(session, shrinking)
     return [_result(session, check, stopped() or "responds" in found) for check in checks]
@@ -36,7 +42,19 @@ def _result(session: Session, check: Check, stopped: bool) -> CheckResult:
     if stopped and not check.concludes_early:
         return cut_short(check.name)
     result = check.conclude(session)
-    return cut_short(check.name) if stopped and result.verdict == "inconclusive" else result
+    if stopped and result.verdict == "inconclusive":
+        return cut_short(check.name)
+    return _allowing_for_lost_cases(session, check, result)
+
+
+def _allowing_for_lost_cases(session: Session, check: Check, result: CheckResult) -> CheckResult:
+    lost = [each for each in session.record.cases.lost if not (check.invariant and each.cause is Cause.FAULT)]
+    if not lost or result.verdict in ("refuted", "grows"):
+        return result
+    lines = [f"{each}; {each.cause.remedy}" for each in lost]
+    lines += [] if check.invariant else [f"On the other cases: {result.message}"]
+    evidence = result.evidence | {"lost_cases": sum(each.cases for each in lost)}
+    return replace(result, verdict="inconclusive", message="\n".join(lines), evidence=evidence)
 
 
 def so_far(session: Session, checks: Sequence[Check]) -> list[CheckResult]:
@@ -54,7 +72,9 @@ def best_cases(session: Session) -> list[Case]:
 
 
 def replay(session: Session, check: Check, saved: Counterexample) -> list[CheckResult]:
-    unfinished = CheckResult(check.name, "inconclusive", "the replay did not finish; raise --budget")
+    unfinished = CheckResult(
+        check.name, "inconclusive", f"the replay did not finish; {session.more_budget()}"
+    )
     result = unfinished
 
     def strand() -> Strand:
@@ -62,7 +82,8 @@ def replay(session: Session, check: Check, saved: Counterexample) -> list[CheckR
         result = (yield from check.reproduce(session, saved)) or unfinished
 
     session.run("replaying", [strand()], 1.0)
-    return list(map(refuted, session.record.counterexamples.values())) or [result]
+    found = list(map(refuted, session.record.counterexamples.values()))
+    return found or [_allowing_for_lost_cases(session, check, result)]
 
 
 def worst_run(session: Session, results: Sequence[CheckResult]) -> tuple[Case | None, int]:

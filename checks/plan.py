@@ -1,24 +1,28 @@
 """The claim and the domain that a question comes to, for one learner."""
 
 import pickle
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from checks.cases.domain import Domain
-from checks.claims import plain
+from checks.claims import plain, quantities
 from checks.claims.claim import Claim
 from checks.claims.place import Place, Reading
 from checks.claims.reading import Reader
 from checks.claims.terms import Terms
-from checks.question import Question, algorithm_named
+from checks.question import Question
+from checks.reference import algorithm_named, option_values
 from checks.settings import SETTINGS, Setting
 from checks.settings.trial import Trial
 from checks.shipping import packed
-from impl import Environment
+from impl import Environment, load_factory
 from impl.cases import Case
 from impl.cases.case import sample
-from theory import InputError
+from theory import InputError, Problem
 from theory.problem import Feedback
 
 if TYPE_CHECKING:
@@ -33,9 +37,11 @@ class Plan:
     builtin: "Algorithm | None" = None  # the learner itself, when it is built in
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Without what is cached. A bound that is a function travels as a learner does."""
+        """Without what is cached. A bound or a reference that is a function travels as a learner does."""
         if callable(self.question.bound):
             return _unpacked, (packed(self.question, "bound", "function"), self.builtin)
+        if callable(self.question.implements):
+            return _unpacked, (packed(self.question, "reference"), self.builtin)
         return Plan, (self.question, self.builtin)
 
     @cached_property
@@ -48,6 +54,16 @@ class Plan:
         if self.question.implements:
             return algorithm_named(self.question.implements)
         return self.builtin if self.builtin and self.builtin.bound is self.question.theorem else None
+
+    def own_reference(self, problem: Problem, rng: np.random.Generator) -> Any:
+        """The factory that the user gave as the reference, with its options."""
+        return self._own_factory(problem, rng, **option_values(self.question.option, problem))
+
+    @cached_property
+    def _own_factory(self) -> Callable[..., Any]:
+        given = self.question.implements
+        assert given is not None
+        return load_factory(given) if isinstance(given, str) else given
 
     @cached_property
     def claim(self) -> Claim | None:
@@ -78,6 +94,17 @@ class Plan:
             return plain.terms(self.claim, setting, environment, told, rounding)
         tables = (*sample(environment, 0), setting.idle_plays(feedback, case.T, case.K))
         return self._reader(Trial(setting, case, 0, environment, told, feedback, *tables)).terms()
+
+    def is_outside(self, case: Case, environment: Environment, told: Problem | None = None) -> bool:
+        """Of the domain, or of the claim's stated conditions. `told` stands in for the case's parameters."""
+        if self.domain.excludes(case):
+            return True
+        if self.claim is None:
+            return False
+        truth = quantities.measure(self.claim.bound.needs, environment) | (told.known() if told else {})
+        return self.claim.bound.unmet(
+            {**truth, **self.claim.given}, (told or case.told(environment.problem)).known()
+        )
 
     def read(self, trial: Trial, terms: Terms | None, place: Place | None) -> Reading | None:
         """`terms` are the case's own."""

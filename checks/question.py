@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields
 from functools import cached_property
 from numbers import Real
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import impl
 import theory
@@ -13,15 +13,13 @@ from checks.cases.domain import Domain
 from checks.claims.bounds import Formula, Function, Theorem, is_function, name_of
 from checks.claims.claim import Claim, guarantee_claim, rate_of, sense_of
 from checks.claims.regrets import REGRETS
+from checks.reference import Options, algorithm_named, check_names, read_options
 from checks.settings import SETTINGS
 from impl.python_loop import SIMPLEX_TOLERANCE
 from theory import InputError
 from theory.convex_problem import checked_curvature
 from theory.loading import in_a_file, load_bound, split_form
 from theory.problem import SET_NAMES, Regret, require_setting
-
-if TYPE_CHECKING:
-    from impl.algorithm import Algorithm
 
 EXPECTED = "expected"  # the form that the calculator computes
 RATE_ARMS = 256  # an exponent in K needs a wide range
@@ -31,7 +29,7 @@ RATE_ARMS = 256  # an exponent in K needs a wide range
 class Question:
     """At most one of `implements`, `claim`, `bound` and `rate`. With none, no regret is checked."""
 
-    implements: str | None = None
+    implements: str | Callable[..., Any] | None = None
     claim: str | None = None
     bound: str | Callable[[Any], float] | None = None
     regret: Regret | None = None
@@ -50,9 +48,11 @@ class Question:
     resumes: bool = False
     setting: str = "arms"
     curvature: float = 0.0
+    option: Options = ()  # given as a mapping, or as NAME=VALUE
 
     def __post_init__(self) -> None:
         self._check_the_setting()
+        self._check_the_reference()
         self._check_the_claim()
         self._check_the_sense()
         if not 0 < self.fraction < math.inf:
@@ -61,10 +61,8 @@ class Question:
             raise InputError(f"tolerance must lie in [0, 1), not {self.tolerance}")
         if self.bound is not None or self.rate is not None:
             self._own_claim().check_symbols(SETTINGS[self.setting](self.curvature), self.stationary)
-        if self.K is None:
-            object.__setattr__(self, "K", self.default_arms)
-        for name in ("K", "T"):
-            object.__setattr__(self, name, _whole_range(name, getattr(self, name)))
+        for name, default in (("K", self.default_arms), ("T", Domain.T)):
+            object.__setattr__(self, name, _whole_range(name, getattr(self, name), default))
         Domain(self.K, self.T)
 
     def _check_the_setting(self) -> None:
@@ -77,12 +75,24 @@ class Question:
         elif self.curvature:
             raise InputError("arms have no curvature: give --setting ball or box")
 
+    def _check_the_reference(self) -> None:
+        object.__setattr__(self, "option", read_options(self.option))
+        if self.implements is None and self.option:
+            raise InputError(
+                "--option tunes the reference of --implements; tune a learner in its own factory"
+            )
+        if self.implements is None or self.own_reference:
+            return
+        if (algorithm := algorithm_named(self.implements)) is None:
+            names = ", ".join([*impl.LEARNERS, *impl.CONVEX_LEARNERS])
+            raise InputError(
+                f"unknown algorithm {self.implements!r}: give path/to/file.py:factory, or one of {names}"
+            )
+        check_names(algorithm, self.option)
+
     def _check_the_claim(self) -> None:
         if sum(asked is not None for asked in (self.implements, self.claim, self.bound, self.rate)) > 1:
             raise InputError("ask one question at a time: implements, claim, bound or rate")
-        if self.implements is not None and algorithm_named(self.implements) is None:
-            names = ", ".join([*impl.LEARNERS, *impl.CONVEX_LEARNERS])
-            raise InputError(f"unknown algorithm {self.implements!r}; there are {names}")
         if self.claim is not None:
             _check_id(self.claim)
         if self.theorem:
@@ -119,6 +129,10 @@ class Question:
                 )
 
     @property
+    def own_reference(self) -> bool:
+        return is_function(self.implements)
+
+    @property
     def default_arms(self) -> tuple[int, int]:
         claim = self.regret_claim()
         most = RATE_ARMS if claim and claim.rate and "K" in claim.bound.needs else Domain.K[1]
@@ -142,6 +156,8 @@ class Question:
     def regret_claim(self) -> Claim | None:
         if (theorem := self.theorem) is None:
             return None if self.bound is None and self.rate is None else self._own_claim()
+        if self.option:
+            return None  # a theorem is about its own tuning
         if (guarantee := self.guarantee) is None:
             return Claim(Theorem(theorem), theorem.regret, fraction=self.fraction)
         if guarantee.rate and self.implements:
@@ -169,16 +185,20 @@ class Question:
 
     def to_json(self) -> dict[str, Any]:
         stated = {each.name: getattr(self, each.name) for each in fields(self)}
-        return stated | {"bound": self.bound and name_of(self.bound)}
+        named = {name: stated[name] and name_of(stated[name]) for name in ("bound", "implements")}
+        return stated | named | {"option": dict(self.option)}
 
     def asked(self) -> dict[str, Any]:
         """The keywords that differ from their defaults."""
-        defaults = {each.name: each.default for each in fields(self)} | {"K": self.default_arms}
+        defaults = {each.name: each.default for each in fields(self)} | {"K": self.default_arms, "option": {}}
         return {name: value for name, value in self.to_json().items() if value != defaults[name]}
 
     def __str__(self) -> str:
         claim = self.regret_claim()
-        main = [f"implements {self.implements}"] if self.implements else [f"has {claim}"] if claim else []
+        main = [f"has {claim}"] if claim else []
+        if self.implements:
+            tuning = " and ".join(f"{name} = {value}" for name, value in self.option)
+            main = [f"implements {name_of(self.implements)}" + f" with {tuning}" * bool(tuning)]
         parts = main + ["learns"] * self.learns + ["resumes after pickling"] * self.resumes
         curved = f" with curvature {self.curvature:g}" * bool(self.curvature)
         where = (
@@ -191,13 +211,9 @@ class Question:
 
 def own_code(asked: Mapping[str, Any]) -> dict[str, str]:
     """The keywords of a saved question that name the user's code."""
-    names = {"bound": is_function(asked.get("bound")), "claim": in_a_file(str(asked.get("claim")))}
+    names = {name: is_function(asked.get(name)) for name in ("bound", "implements")}
+    names["claim"] = in_a_file(str(asked.get("claim")))
     return {name: asked[name] for name, named in names.items() if named}
-
-
-def algorithm_named(name: str) -> "Algorithm | None":
-    """Of any setting. A registry is slow to import, so the second is opened only if the first lacks it."""
-    return impl.LEARNERS.get(name) or impl.CONVEX_LEARNERS.get(name)
 
 
 def _check_id(claim: str) -> None:
@@ -214,8 +230,16 @@ def _check_id(claim: str) -> None:
         raise InputError(f"{key} has no form {form!r}; it has {', '.join(f'{key}:{each}' for each in forms)}")
 
 
-def _whole_range(name: str, given: Any) -> tuple[int, int]:
+def _whole_range(name: str, given: Any, default: tuple[int, int]) -> tuple[int, int]:
+    """An end that is None is the default's."""
     ends = tuple(given) if isinstance(given, tuple | list) else (given, given)
-    if len(ends) != 2 or not all(isinstance(end, Real) and float(end).is_integer() for end in ends):
-        raise InputError(f"{name} is a whole number or a pair (low, high) of them, not {given!r}")
-    return int(ends[0]), int(ends[1])
+    if len(ends) != 2 or not all(end is None or (isinstance(end, Real) and _is_whole(end)) for end in ends):
+        raise InputError(f"{name} is a whole number or a pair (low, high) of them, not {given!r:.60}")
+    low, high = (None if end is None else int(end) for end in ends)
+    if low is None:
+        low = default[0] if high is None else min(default[0], high)
+    return low, max(low, default[1]) if high is None else high
+
+
+def _is_whole(number: Any) -> bool:
+    return abs(number) < 1e300 and number % 1 == 0

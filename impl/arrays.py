@@ -60,3 +60,9 @@ def _first_flaw(rows: Any, column: str) -> str | None:
         if np.size(row) != np.size(rows[0]):
             return f"round {number} has {np.size(row)} {column}s, and round 1 has {np.size(rows[0])}"
     return None
+
+
+def first_difference(one: Plays, other: Plays, tolerance: float) -> int | None:
+    """The first round, counted from 0, in which two runs of equal length play differently."""
+    differing = np.argwhere(np.abs(one - other) > tolerance)
+    return int(differing[0, 0]) if len(differing) else None

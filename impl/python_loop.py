@@ -10,7 +10,7 @@ import numpy as np
 
 from impl.arrays import Floats, Plays
 from theory import InputError, Problem
-from theory.errors import WrongSetting
+from theory.errors import WrongSetting, message_of
 from theory.problem import Feedback, require_setting
 
 Factory = Callable[[Problem, np.random.Generator], Any]
@@ -66,7 +66,7 @@ def empty_plays(feedback: Feedback, T: int, K: int) -> Plays:
 
 
 def raised(round_number: int, error: BaseException) -> LearnerError:
-    return LearnerError(round_number, f"the learner raised {type(error).__name__}: {error}")
+    return LearnerError(round_number, f"the learner raised {type(error).__name__}: {message_of(error)}")
 
 
 def advance(

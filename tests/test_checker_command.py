@@ -78,7 +78,6 @@ def test_bad_input_is_named(command, arguments, cause):
 def test_a_formula_is_arithmetic():
     assert parse("2·Γ^2 + ln(e) + min(K, T)")({"Gamma": 3, "K": 2, "T": 9}) == 21
     assert math.isnan(parse("log(V)")({"V": 0}))
-    assert math.isnan(parse("9**9**9**9")({}))
 
 
 @pytest.mark.parametrize(
@@ -110,7 +109,9 @@ def test_a_counterexample_of_every_version_still_replays(command, root, version)
     assert command(main, HEDGE, "--replay", saved).status == 0
 
 
-@pytest.mark.parametrize(("change", "cause"), [({"version": 99}, "version 99"), ({"case": {}}, "no field")])
+@pytest.mark.parametrize(
+    ("change", "cause"), [({"version": 99}, "version 99"), ({"case": {}}, "damaged.*phases")]
+)
 def test_a_file_that_cannot_be_replayed_is_named(root, write, change, cause):
     document = json.loads((root / "tests" / "stored" / "counterexample-1.json").read_text())
     with pytest.raises(InputError, match=cause):

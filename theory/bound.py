@@ -237,7 +237,9 @@ class Bound(Stockable):
         try:
             return computed(expression)
         except Undefined as error:
-            raise Undefined(f"in {self.id}, {error}; a side condition can rule that out") from None
+            raise Undefined(
+                f"in {self.id or 'the theorem'}, {error}; a side condition can rule that out"
+            ) from None
 
 
 @lru_cache(maxsize=4096)

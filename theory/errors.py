@@ -20,6 +20,14 @@ class Undefined(InputError):
     """A formula has no real value at these parameters."""
 
 
+def message_of(error: BaseException) -> str:
+    """For an exception from the user's code, whose `__str__` may fail, or give what cannot be printed."""
+    try:
+        return str(error).encode(errors="backslashreplace").decode()
+    except Exception:
+        return "(its message cannot be shown)"
+
+
 class Status(IntEnum):
     OK = 0
     FAILED = 1

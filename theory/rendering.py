@@ -10,23 +10,11 @@ from theory.bound import Bound
 from theory.calculator import Entry, as_text
 from theory.convex_statements import CONVEX_BOUNDS
 from theory.guarantee import Guarantee
+from theory.plumbing.text_tables import markdown_table, text_table  # noqa: F401
 from theory.problem import Values
 from theory.statements import BOUNDS
 
 SOURCES = "Sources. A recalled constant has not been seen in its source."
-
-
-def text_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    lines = [header, *rows]
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    return "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
-
-
-def markdown_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    lines = [header, ["---"] * len(header), *rows]
-    return "\n".join(
-        "| " + " | ".join(str(cell).replace("|", r"\|") for cell in line) + " |" for line in lines
-    )
 
 
 def figure(value: float) -> str:

@@ -46,14 +46,6 @@ def clear_cases(K: int, T: int) -> list[Case]:
     ]
 
 
-def easy_cases(K: int, T: int) -> list[Case]:
-    """Any learner worth the name finds the best arm, wherever it stands."""
-    return [
-        _case(Phase(T, (one_best(K, arm, low, high),), noise="bernoulli"))
-        for arm, low, high in ((0, 0.1, 0.9), (-1, 0.2, 0.8), (K // 2, 0.5, 0.95))
-    ]
-
-
 def telling_cases(K: int, T: int) -> list[Case]:
     """One of each simple kind, for horizons that afford few runs. The most telling come first."""
 

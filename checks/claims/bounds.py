@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache, cached_property
 from numbers import Real
 from typing import Any
@@ -14,7 +15,7 @@ from checks.claims.sums import Rounds
 from impl import load_factory
 from impl.arrays import Floats, Plays
 from theory import InputError, Problem
-from theory.errors import Undefined
+from theory.errors import Undefined, message_of
 from theory.problem import FACTS, Values
 from theory.quantities import MEANINGS
 
@@ -26,6 +27,10 @@ class Limit:
     def on(self, truth: Values, told: Values) -> Term | None:
         """On one case, as a function of a run's quantities. None where it is silent."""
         raise NotImplementedError
+
+    def unmet(self, truth: Values, told: Values) -> bool:
+        """Does one of its stated conditions fail?"""
+        return False
 
 
 class Formula(Limit):
@@ -53,6 +58,12 @@ class Theorem(Limit):
             return None
         return (lambda sums: value) if math.isfinite(value) else None
 
+    def unmet(self, truth: Values, told: Values) -> bool:
+        try:
+            return bool(self._bound.unmet(truth, told))
+        except Undefined:
+            return False
+
 
 class Sharper(Limit):
     """One of a theorem's guarantees. `tuning` stands in for the one that the learner is given."""
@@ -70,11 +81,26 @@ class Sharper(Limit):
         except Undefined:
             return None
 
+    def unmet(self, truth: Values, told: Values) -> bool:
+        if self._bound.has_no_choice(truth):
+            return True
+        for condition in self._guarantee.conditions:
+            with suppress(Undefined):
+                tuned = {*self._bound.tuning, *self._bound.where} & condition.free_symbols
+                if not self._bound.evaluate(
+                    condition, {**truth, **(self._tuned(truth, told) if tuned else {})}
+                ):
+                    return True
+        return False
+
+    def _tuned(self, truth: Values, told: Values) -> Values:
+        return self._bound.tune({**truth, **told}) if self._tuning is None else self._tuning
+
     def _where_defined(self, truth: Values, told: Values) -> Term | None:
         bound, estimates = self._bound, {**truth, **told}
         if bound.has_no_choice(truth):
             return None
-        tuning = bound.tune(estimates) if self._tuning is None else self._tuning
+        tuning = self._tuned(truth, told)
         if not all(bound.evaluate(each, {**truth, **tuning}) for each in self._guarantee.conditions):
             return None
         # A formula that contains the tuning holds at the truth, and a closed one at the estimates.
@@ -137,14 +163,17 @@ class Function(Limit):
         return load_factory(self._given) if isinstance(self._given, str) else self._given
 
     def value(self, rounds: RoundsInQuestion) -> float:
-        function = self._function
+        function, overflows = self._function, list[str]()
         try:
-            value = function(rounds)
+            with np.errstate(over="call", call=lambda kind, _: overflows.append(kind)):
+                value = function(rounds)
+            if overflows and not math.isfinite(value):  # or the long cases would be dropped as undefined
+                raise OverflowError("a number in it overflowed")
         except Exception as error:
             raise InputError(
-                f"the bound {self.text} raised {type(error).__name__}: {error} (with K = {rounds.problem.K} "
-                f"and T = {rounds.problem.T}). It gets problem, losses, means, plays and comparator, "
-                "and returns NaN where it says nothing"
+                f"the bound {self.text} raised {type(error).__name__}: {message_of(error)} "
+                f"(with K = {rounds.problem.K} and T = {rounds.problem.T}). "
+                "It gets problem, losses, means, plays and comparator, and returns NaN where it says nothing"
             ) from error
         if not isinstance(value, Real) and not (isinstance(value, np.ndarray) and value.ndim == 0):
             raise InputError(f"the bound {self.text} must return a number, not a {type(value).__name__}")

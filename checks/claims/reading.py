@@ -1,14 +1,13 @@
 """Reading a claim off a case, and off one run of it."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from checks.claims import quantities
+from checks.claims import intervals, quantities
 from checks.claims.bounds import Function, RoundsInQuestion
 from checks.claims.claim import Claim
 from checks.claims.formula import Term
@@ -22,7 +21,6 @@ from impl.arrays import Floats, Plays
 from impl.cases.case import DECIMALS
 
 ROUNDING = 2 * 10.0**-DECIMALS  # a round's allowance for the losses' own rounding
-GRID, GRID_MARGIN = 2000, 0.1  # points at which a random bound's largest value is sought, and what is added
 
 
 @dataclass
@@ -151,7 +149,7 @@ class Reader:
         }
         if claim.sense.pathwise or not ranges:
             return value, value
-        return value, max(value, _largest(lambda grid: formula(values | grid), ranges))
+        return value, max(value, intervals.largest(lambda cells: formula(values | cells), ranges))
 
     def _environment(self, place: Place) -> Environment:
         whole = self.trial.environment
@@ -178,12 +176,3 @@ class Reader:
 def _badness(reading: Reading) -> float:
     """A bound of 0 that is kept has a ratio near 1, and must not hide the other places."""
     return reading.ratio if reading.terms.bound > 0 or reading.ratio > 1 else -math.inf
-
-
-def _largest(formula: Callable[[dict[str, Floats]], Floats], ranges: dict[str, tuple[float, float]]) -> float:
-    """Exact for a bound that is monotone in each sum. Where it may be undefined, there is no largest."""
-    points = max(3, int(GRID ** (1 / len(ranges))))
-    axes = np.meshgrid(*(np.linspace(*ends, points) for ends in ranges.values()), sparse=True)
-    values = formula(dict(zip(ranges, axes, strict=True)))
-    largest = float(values.max())
-    return math.inf if math.isnan(largest) else largest + GRID_MARGIN * abs(largest)

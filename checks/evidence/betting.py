@@ -9,6 +9,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from impl.arrays import Floats
+
 FALSE_ALARM = 1e-6
 FRACTIONS = np.array([0.0, *(2.0**-power for power in range(10, 0, -1)), 0.35, 0.7, 0.85, 0.98])
 
@@ -56,3 +58,44 @@ class Bet:
         """A forecast, at the best growth seen."""
         growth = float(self._hindsight.max()) / max(self._seen, 1)
         return (-math.log(self.alpha) - self._log_wealth) / growth if growth > 0 else math.inf
+
+
+class SignTest:
+    """A bet that some of several differences is positive more often than negative, or the reverse.
+
+    Where each is symmetric about 0, the product of 1 + λ·sign has mean 1, and so has the average of such
+    products over the differences and over λ.
+    """
+
+    STAKES = np.outer([1, -1], [0.1, 0.2, 0.4, 0.8]).ravel()
+
+    def __init__(self, alpha: float) -> None:
+        self.alpha, self.draws = alpha, 0
+        self._counts = np.zeros((2, 1))  # of positive and of negative signs
+
+    def settle(self, differences: Floats) -> None:
+        self._counts, self.draws = self._counts + np.array([differences > 0, differences < 0]), self.draws + 1
+
+    @property
+    def _log_wealths(self) -> Floats:
+        return self._counts.T @ np.log1p([self.STAKES, -self.STAKES])
+
+    @property
+    def evidence(self) -> float:
+        """The logarithm of the wealth."""
+        return float(np.logaddexp.reduce(self._log_wealths, axis=None)) - math.log(self._log_wealths.size)
+
+    @property
+    def won(self) -> bool:
+        return self.evidence >= -math.log(self.alpha)
+
+    @property
+    def promising(self) -> bool:
+        """Chance alone gets this far once in a thousand times."""
+        return self.evidence >= math.log(1000)
+
+    @property
+    def clearest(self) -> tuple[int, int, int]:
+        """That difference's position, and how often it was positive and negative."""
+        position = int(self._log_wealths.max(axis=1).argmax())
+        return position, int(self._counts[0, position]), int(self._counts[1, position])

@@ -124,7 +124,9 @@ class Growth:
         taken_over = min(later.low, last.low) > max(LATE_JUMP, 1.5 * later.allowed)  # by a worse case
         if telling and taken_over and _is_a_power(self.points[-3:]):
             return "grows", later
-        for slope in (whole, later) if later.low <= later.allowed and last.low <= last.allowed else ():
+        # Horizons that are too short for `grows` are too short for `holds`.
+        level = not warming_up and later.low <= later.allowed and last.low <= last.allowed
+        for slope in (whole, later) if level else ():
             cap = RESOLVED if self.parameter == "T" else RESOLVED_SIDEWAYS
             if slope.estimate <= slope.allowed and slope.high <= cap:
                 return "holds", slope

@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from checks.evidence.betting import FALSE_ALARM, Allowance
+from checks.evidence.case_log import CaseLog
 from checks.evidence.growth import Growth
 from checks.evidence.tally import Tally
 from checks.evidence.verdicts import Counterexample
@@ -28,6 +29,7 @@ class Record:
         self.counterexamples: dict[str, Counterexample] = {}  # by check
         self.coverage: dict[str, Coverage] = defaultdict(Coverage)
         self.played = Coverage()
+        self.cases = CaseLog()
         self.tallies: dict[Case, Tally] = {}
         self.suspects: dict[Case, Tally] = {}
         self.updated: list[Tally] = []  # for the race to take
@@ -37,8 +39,8 @@ class Record:
         self.feedback: Feedback | None = None
         self.compiled = False
         self.randomised = False  # the learner has reached for chance
-        self.declined: str | None = None
-        self.stalled: str | None = None  # why a run did not end, if that proves nothing
+        self.other_chance: dict[Case, int] = {}  # a seed on which a source besides `rng` may have had a part
+        self.hidden_chance = False  # two runs differed, though no source of chance was seen
 
     def refute(self, counterexample: Counterexample) -> None:
         """The first counterexample to a check stands."""
@@ -67,9 +69,3 @@ class Record:
     @property
     def worst(self) -> Tally | None:
         return max(self.tallies.values(), key=lambda tally: tally.assured, default=None)
-
-    def remedy(self) -> str:
-        """What to do about a check that got too few runs."""
-        if self.declined:
-            return f"the learner declined a problem ({self.declined}); narrow --K or --T to what it accepts"
-        return "mend the refuted check first" if self.counterexamples else "raise --budget"

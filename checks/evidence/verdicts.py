@@ -29,7 +29,7 @@ class Lead:
     """A case that may be a counterexample, and what it would take to settle it."""
 
     case: Case
-    budget: tuple[str, int]  # "budget" or "rounds", and how many
+    budget: tuple[str, int] | None  # "budget" or "rounds", and how many; None if no budget would
 
 
 @dataclass(frozen=True)

@@ -51,7 +51,8 @@ def _run(options: argparse.Namespace) -> int:
     )
     if options.jobs < 1 or (options.runs is not None and options.runs < 1):
         raise InputError("--jobs and --runs must be at least 1")
-    check_output(options.plot, PICTURES)
+    if "headline" in parts:
+        check_output(options.plot, PICTURES)
     with ProcessPoolExecutor(options.jobs, get_context("spawn")) as pool:
         bench = measures.Measures(pool, names, options.budget)
         measure: dict[str, Callable[[], measures.Outcome]] = {

@@ -7,6 +7,7 @@ from checks.properties.check import Check
 from checks.properties.learns import Learns
 from checks.properties.long_horizons import LongHorizons
 from checks.properties.no_exception import NoException
+from checks.properties.own_reference import OwnReference
 from checks.properties.rate import Rate
 from checks.properties.regret import Regret
 from checks.properties.repeatability import NoTrace, SameSeed
@@ -23,6 +24,7 @@ def checks_for(plan: Plan) -> list[Check]:
     every = [
         *invariants(),
         Agreement(),
+        OwnReference(),
         *certified(plan),
         Resumes(),
         Learns(),

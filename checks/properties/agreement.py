@@ -1,15 +1,23 @@
 """The learner plays as the reference algorithm would on the learner's own history."""
 
+import shlex
+from copy import copy
 from dataclasses import replace
 from functools import partial
 
+import numpy as np
+
+from checks.cases.variants import with_so_many_arms
 from checks.evidence.verdicts import Fault
 from checks.plan import Plan
 from checks.properties.check import Check
+from checks.reference import option_values, tunable
 from checks.search.session import Batch, Session, Strand
 from checks.settings.trial import Trial
 
 TELLING_SHARE = 0.05  # of the budget, for one case
+RETUNING = 0.5  # the most of the budget, for these few runs
+RETUNING_SIZES = ((3, 1500), (2, 450), (5, 2400))  # K and T
 
 
 class Agreement(Check):
@@ -17,7 +25,14 @@ class Agreement(Check):
     shows_closeness = True
 
     def applies(self, plan: Plan) -> bool:
-        return plan.question.implements is not None
+        return plan.question.implements is not None and not plan.question.own_reference
+
+    def refuse_if_futile(self, plan: Plan) -> None:
+        """The reference refuses an option that is out of its range."""
+        if plan.algorithm is not None and plan.question.option:
+            told = plan.domain.fit(plan.setting.probes[0]).environment().problem
+            options = option_values(plan.question.option, told, plan.algorithm)
+            plan.algorithm(told, np.random.default_rng(0), **options)
 
     def pursue(self, session: Session) -> list[Strand]:
         return [self._telling_cases(session)]
@@ -36,6 +51,38 @@ class Agreement(Check):
         for case in dict.fromkeys(map(domain.fit, cases)):
             if session.affords(case, TELLING_SHARE):
                 yield Batch([session.job(case)])
+
+    def polish(self, session: Session, shrinking: bool) -> None:
+        super().polish(session, shrinking)
+        if shrinking and session.plan.algorithm and any(tunable(session.plan.algorithm)):
+            session.run("trying other tunings", [self._retune(session)], session.budget.spent + RETUNING)
+
+    def _retune(self, session: Session) -> Strand:
+        """Many tunings fit a short counterexample, so longer runs of other sizes must fit too."""
+        from checks.properties.certificates.retuning import explaining_options  # compiled, so slow to import
+
+        plan, found = session.plan, session.record.counterexamples[self.name]
+        assert plan.algorithm is not None
+        cases = [
+            plan.domain.fit(with_so_many_arms(plan.setting.long_cases(T)["noisy switching"], K))
+            for K, T in RETUNING_SIZES
+        ]
+        jobs = [*map(session.job, cases), session.job(found.case, found.seed)]
+        outcomes = yield Batch([replace(job, extract=copy) for job in jobs], "urgent", recorded=False)
+        if not all(outcome.complete for outcome in outcomes[:-1]) or outcomes[-1].extract is None:
+            return
+        trials = [outcome.extract for outcome in outcomes]
+        if options := explaining_options(
+            plan.algorithm, plan.question.option, trials, plan.question.tolerance
+        ):
+            flags = shlex.join(word for name, value in options for word in ("--option", f"{name}={value}"))
+            message = (
+                f"{found.fault.message}. Another tuning explains every play of {len(trials)} runs: {flags}"
+            )
+            fault = replace(
+                found.fault, message=message, details=found.fault.details | {"option": dict(options)}
+            )
+            session.record.counterexamples[self.name] = replace(found, fault=fault)
 
     def inspect(self, trial: Trial, plan: Plan, alpha: float) -> Fault | float | None:
         from checks.properties.certificates import reference, tunings  # compiled, so slow to import

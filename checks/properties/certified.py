@@ -21,7 +21,7 @@ class Certified(Check):
 
 def certified(plan: Plan) -> list[Check]:
     """One for each certificate of the algorithm that the learner is said to be."""
-    if plan.algorithm is None:
+    if plan.algorithm is None or plan.question.option:  # they are proved for its own tuning
         return []
     from checks.properties.certificates import certificates_for  # compiled, so slow to import
 

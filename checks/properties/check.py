@@ -18,6 +18,7 @@ class Check:
 
     name: str
     shows_closeness = False
+    invariant = False  # it is about the code, so a run that another invariant refutes is no loss to it
     concludes_early = False  # it has a verdict even if the search stops at another check's counterexample
 
     def __getstate__(self) -> dict[str, Any]:
@@ -26,6 +27,9 @@ class Check:
 
     def applies(self, plan: Plan) -> bool:
         return True
+
+    def refuse_if_futile(self, plan: Plan) -> None:
+        """Raise InputError, before any run, if no search could decide it."""
 
     def inspect(self, trial: Trial, plan: Plan, alpha: float) -> Fault | float | None:
         """A fault; or how near the run came to one, which is at 1; or None if it says nothing."""
@@ -47,7 +51,7 @@ class Check:
         """The verdict, when there is no counterexample."""
         coverage = session.record.coverage[self.name]
         if coverage.runs == 0:
-            return CheckResult(self.name, "inconclusive", f"no run could test it; {session.record.remedy()}")
+            return CheckResult(self.name, "inconclusive", f"no run could test it; {session.remedy()}")
         evidence: dict[str, float] = {
             "runs": coverage.runs,
             "rounds": coverage.rounds,

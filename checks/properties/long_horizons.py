@@ -22,6 +22,7 @@ def long_enough(plan: Plan) -> int:
 
 class LongHorizons(Check):
     name = "long-horizons"
+    invariant = True
     concludes_early = True
 
     def __init__(self) -> None:
@@ -65,7 +66,8 @@ class LongHorizons(Check):
         # Agreement sees a late slip only in a long run on losses that keep the learner busy.
         comparing = plan.question.implements is not None
         affords = session.affords if comparing else session.affords_with_reruns
-        share = 0.7 if comparing else SHARE if plan.claim and not plan.algorithm else 0.25
+        searching = plan.question.learns or (plan.claim and not plan.algorithm)
+        share = 0.7 if comparing else SHARE if searching else 0.25
         while plan.claim and not comparing and session.budget.spent < 0.5 and not session.alone:
             yield from session.idle()
         for kind, case in others:
@@ -91,9 +93,6 @@ class LongHorizons(Check):
             kinds = ", ".join(survived)
             message = f"finite for up to {max(survived.values()):,} rounds, on these losses: {kinds}"
             return CheckResult(self.name, "holds", message, evidence)
-        keyword, amount = session.budget.option(
-            max(2.0, 2 * session.budget.span(session.plan.domain.K[0], needed))
-        )
-        remedy = session.record.remedy().replace("raise --budget", f"give --{keyword} {amount}")
+        remedy = session.remedy(2 * session.budget.span(session.plan.domain.K[0], needed))
         message = f"no run reached {needed:,} rounds; {remedy}, or cap the horizon with --T"
         return CheckResult(self.name, "inconclusive", message, evidence)

@@ -1,19 +1,25 @@
 """The claim about regret. `holds` takes cases that could have failed, and no lead left open."""
 
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from operator import attrgetter
 from typing import Any
 
+from checks.cases.domain import Domain
 from checks.claims.place import Place
-from checks.claims.terms import INFORMATIVE
+from checks.claims.terms import INFORMATIVE, Terms
 from checks.evidence.tally import Tally
 from checks.evidence.verdicts import CheckResult, Counterexample, Lead
 from checks.plan import Plan
 from checks.properties.agreement import Agreement
 from checks.properties.check import Check
 from checks.properties.long_horizons import long_enough
+from checks.properties.silence import left_out, refuse_if_undefined, why_nothing_was_read
 from checks.search import informing, polishing
 from checks.search.attacks import attack
 from checks.search.confirming import Confirmation, confirm, follow_suspects
-from checks.search.heading import heading_across, settle_headings
+from checks.search.heading import MEASURED_CELLS, heading_across, settle_headings
 from checks.search.leaping import leap
 from checks.search.race import Race
 from checks.search.session import Batch, Session, Steps, Strand
@@ -30,6 +36,9 @@ class Regret(Check):
 
     def applies(self, plan: Plan) -> bool:
         return plan.claim is not None and not plan.claim.rate
+
+    def refuse_if_futile(self, plan: Plan) -> None:
+        refuse_if_undefined(plan)
 
     def pursue(self, session: Session) -> list[Strand]:
         record, race = session.record, Race(session)
@@ -98,13 +107,9 @@ class Regret(Check):
     def conclude(self, session: Session) -> CheckResult:
         record, setting = session.record, session.plan.setting
         if (worst := record.worst) is None:
-            reason = "the bound was undefined, or its side conditions unmet, on every case that was run"
-            flat = session.plan.claim and "mu" in session.plan.claim.bound.needs and not setting.curvature
-            reason += " (mu is 0 without --curvature)" * bool(flat)
-            reason = f"{reason}; check them, or" if record.played.runs else "no run ended;"
-            return CheckResult(self.name, "inconclusive", f"{reason} {record.remedy()}")
+            return CheckResult(self.name, "inconclusive", why_nothing_was_read(session))
         evidence = _evidence(session, worst)
-        if lead := _open_suspect(session) or _open_heading(session) or _unplayed_start(session):
+        if lead := _open_suspect(session) or _open_heading(session):
             return CheckResult(self.name, "inconclusive", lead[0], evidence, lead=lead[1])
         if lack := _lack(session, evidence):
             return CheckResult(self.name, "inconclusive", lack, evidence)
@@ -115,7 +120,7 @@ class Regret(Check):
         )
         if informing.is_about_tracking(session.plan):
             message += f", and in {evidence['tracking_cases']:,} the best fixed {setting.play} would fail"
-        return CheckResult(self.name, "holds", message, evidence)
+        return CheckResult(self.name, "holds", message + left_out(session), evidence)
 
 
 def _unsure(session: Session, worst: Tally) -> bool:
@@ -158,14 +163,22 @@ def _open_suspect(session: Session) -> tuple[str, Lead] | None:
         if tally.runs > 1
         else "1 seed"
     )
-    message = (
-        f"on one case the regret averaged {tally.ratio:.3g} times the bound over {seeds}, too few to confirm"
-    )
+    message = f"on one case the regret averaged {tally.ratio:.3g} times the bound over {seeds}"
     if tally.sense.pathwise:
         failures = sum(regret > tally.terms.limit for regret in tally.regrets)
-        message = f"on one case the bound failed on {failures:,} of {tally.runs:,} seeds, too few to confirm"
-    span = session.budget.span(tally.case.K, tally.case.T)
-    return message, _lead(session, tally.case, max(6 * span, 3 * min(cheapest.cost, 1e4 * span)))
+        message = f"on one case the bound failed on {failures:,} of {tally.runs:,} seeds"
+    if tally.terms.least == -math.inf and not (tally.sense.pathwise or tally.exact):
+        reason = (
+            "the bound is random and has no known largest value, so no number of runs can refute it in "
+            "expectation; give --every-path or --probability, or a formula that has a value on every run"
+        )
+    elif cheapest.cost == math.inf and tally.surely > tally.terms.limit:
+        reason = "that is too slight, beside the range of a run's regret, for any number of runs to confirm"
+    else:
+        span = session.budget.span(tally.case.K, tally.case.T)
+        cost = cheapest.cost if cheapest.cost < math.inf else 4 * tally.runs * span
+        return f"{message}, too few to confirm", _lead(session, tally.case, max(6 * span, 3 * cost))
+    return f"{message}, but {reason}", Lead(tally.case, None)
 
 
 def _open_heading(session: Session) -> tuple[str, Lead] | None:
@@ -194,42 +207,50 @@ def _plays_as_its_reference(session: Session) -> bool:
     )
 
 
-def _unplayed_start(session: Session) -> tuple[str, Lead] | None:
-    for case in session.starts:
-        if case not in session.record.tallies and session.plan.terms(case) is not None:
-            lead = _lead(session, case, 4 * session.budget.span(case.K, case.T))
-            return "a case given to start from was too long to play", lead
-    return None
-
-
 def _lack(session: Session, evidence: dict[str, Any]) -> str | None:
-    setting = session.plan.setting
-    searched, remedy = (
+    setting, searched = (
+        session.plan.setting,
         f"{evidence['cases']:,} cases with T up to {evidence['longest']:,}",
-        session.record.remedy(),
     )
     if evidence["informative_cases"] < informing.INFORMATIVE_NEEDED:
         return (
             f"the bound was at most {INFORMATIVE:g} of the regret of {setting.idle} in only "
             f"{evidence['informative_cases']} of {searched}, so a learner that learns nothing would pass "
-            f"too; tighten the bound, allow a longer --T, or {remedy}"
+            f"too; tighten the bound{_or_longer_runs(session, attrgetter('informative'))}"
         )
     if informing.is_about_tracking(session.plan) and evidence["tracking_cases"] < informing.TRACKING_NEEDED:
         return (
             f"the best fixed {setting.play} would fail the claim in only {evidence['tracking_cases']} of "
             f"{searched}, so a learner that never tracks would pass too; "
-            f"give --stationary, allow a longer --T, or {remedy}"
+            f"give --stationary{_or_longer_runs(session, attrgetter('needs_tracking'))}"
         )
     if evidence["cases"] < CASES_NEEDED:
-        return f"the search got no further than {searched}; {remedy}"
+        return f"the search got no further than {searched}; {session.remedy()}"
     if (played := evidence["rounds"] - evidence["longest"]) < (needed := _rounds_needed(session)):
-        keyword, amount = session.budget.option(max(2.0, min(10.0, 1.5 * needed / max(1, played))))
         return (
             f"worst regret/bound {evidence['worst_ratio']:.3g}, but besides its longest run the search "
             f"played only {played:,} rounds, and so few often miss a false claim; "
-            + remedy.replace("raise --budget", f"give --{keyword} {amount}")
+            + session.remedy(min(10.0, 1.5 * needed / max(1, played)))
         )
     return None
+
+
+def _or_longer_runs(session: Session, wanted: Callable[[Terms], bool]) -> str:
+    """Only where the bound would be as wanted on a long clear case."""
+    plan, record = session.plan, session.record
+    if any(wanted(tally.terms) for tally in record.tallies.values()) or _on_a_long_case(plan, wanted):
+        return f", or {session.remedy()}"
+    wider = replace(
+        plan, question=replace(plan.question, T=(plan.domain.T[0], max(*plan.domain.T, *Domain.T)))
+    )
+    return ", or allow a longer --T" * (wider.domain != plan.domain and _on_a_long_case(wider, wanted))
+
+
+def _on_a_long_case(plan: Plan, wanted: Callable[[Terms], bool]) -> bool:
+    K = plan.domain.K[0]
+    T = plan.domain.longest(K) if plan.claim and plan.claim.plain else MEASURED_CELLS // K
+    cases = dict.fromkeys(map(plan.domain.fit, plan.setting.clear_cases(K, T)[:3:2]))
+    return any(map(wanted, filter(None, map(plan.terms, cases))))
 
 
 def _rounds_needed(session: Session) -> int:

@@ -4,22 +4,22 @@ Two fresh workers play the same list of runs. If they differ from each other, ch
 If they agree, but a later run differs from the first, an instance left a trace. One test serves both checks.
 """
 
-import numpy as np
-
 from checks.evidence.verdicts import CheckResult, Counterexample, Fault
 from checks.properties.check import Check
 from checks.runner.job import PLAYS
 from checks.search.session import Batch, Session, Steps, Strand
-from impl.arrays import Plays
+from impl.arrays import Plays, first_difference
 from impl.cases import Case
 
 PROBED_ROUNDS = 200
 REPEATS, REPEATED_ROUNDS = 24, 30  # a coin that is tossed once a run needs many runs to show
 LATER = 5000
+OTHER_CHANCE_SHARE = 0.1  # of the budget
 
 
 class SameSeed(Check):
     name = "same-seed"
+    invariant = True
     concludes_early = True
 
     def prepare(self, session: Session) -> list[Strand]:
@@ -27,7 +27,7 @@ class SameSeed(Check):
         return [_compare(session, case, session.job(case).seed, other, PROBED_ROUNDS)]
 
     def pursue(self, session: Session) -> list[Strand]:
-        return [self._later(session)]
+        return [self._later(session), self._follow_other_chance(session)]
 
     def _later(self, session: Session) -> Strand:
         """Chance that a learner only draws on late would slip past the short probe."""
@@ -42,6 +42,26 @@ class SameSeed(Check):
             first, second = yield Batch([job, job], recorded=False)
             if first.complete and second.complete:
                 _judge(session, self.name, first.extract, second.extract, case, job.seed)
+
+    def _follow_other_chance(self, session: Session) -> Strand:
+        """A source besides `rng` is a fault only if it moves a play, which it may do on few cases."""
+        record, share, tried = session.record, OTHER_CHANCE_SHARE, set[Case]()
+        while not session.alone and not {self.name, NoTrace.name} & record.counterexamples.keys():
+            yield from session.idle(session.parcel)
+            # The last half of the share is kept for cases on which the claim is in doubt.
+            among = [*record.suspects, *(record.other_chance if share > OTHER_CHANCE_SHARE / 2 else ())]
+            cases = (case for case in among if case in record.other_chance and case not in tried)
+            if (case := next(cases, None)) is None:
+                continue
+            tried.add(case)
+            if (runs := min(REPEATS, int(share / 2 / session.share(case)))) >= 2 and session.affords(case):
+                share -= runs * session.share(case)
+                job = session.job(case, record.other_chance[case], extract=PLAYS)
+                plays = [
+                    each.extract for each in (yield Batch([job] * runs, recorded=False)) if each.complete
+                ]
+                for other in plays[1:]:
+                    _judge(session, self.name, plays[0], other, case, job.seed)
 
     def reproduce(self, session: Session, saved: Counterexample) -> Steps[CheckResult | None]:
         other = saved.before or session.plan.domain.fit(session.plan.setting.probes[1])
@@ -101,10 +121,8 @@ def _judge(
     """Record whether two runs agree, and say so."""
     session.record.coverage[check].add(len(first))
     allowed = session.plan.question.tolerance  # threads may add up in any order
-    differing = (np.abs(first - second) > allowed).reshape(len(first), -1).any(axis=1)
-    if not differing.any():
+    if (row := first_difference(first, second, allowed)) is None:
         return True
-    row = int(differing.argmax())
     one, other = first[row].tolist(), second[row].tolist()
     message = {
         SameSeed.name: f"it played {one}, and then {other} on the same seed; all chance must come from rng",

@@ -1,6 +1,6 @@
 """The learner neither hangs nor kills its process. Only the pool can see it fail."""
 
-from checks.evidence.verdicts import CheckResult, Fault
+from checks.evidence.verdicts import Fault
 from checks.plan import Plan
 from checks.properties.check import Check
 from checks.search.session import Session
@@ -9,14 +9,10 @@ from checks.settings.trial import Trial
 
 class Responds(Check):
     name = "responds"
+    invariant = True
 
     def inspect(self, trial: Trial, plan: Plan, alpha: float) -> Fault | float | None:
         return 0.0 if len(trial.plays) else None
-
-    def conclude(self, session: Session) -> CheckResult:
-        if session.record.stalled:
-            return CheckResult(self.name, "inconclusive", session.record.stalled)
-        return super().conclude(session)
 
     def polish(self, session: Session, shrinking: bool) -> None:
         """Each smaller case would cost a worker."""

@@ -7,14 +7,12 @@ from dataclasses import replace
 from types import FunctionType
 from typing import Any
 
-import numpy as np
-
 from checks.evidence.verdicts import CheckResult, Counterexample, Fault
 from checks.plan import Plan
 from checks.properties.check import Check
 from checks.search.session import Batch, Session, Steps, Strand
 from checks.settings.trial import Trial
-from impl.arrays import Plays
+from impl.arrays import Plays, first_difference
 from impl.cases import Case
 
 HORIZONS, SHARE = (600, 5000), 0.03
@@ -22,6 +20,7 @@ HORIZONS, SHARE = (600, 5000), 0.03
 
 class Resumes(Check):
     name = "resumes"
+    invariant = True
     concludes_early = True
 
     def applies(self, plan: Plan) -> bool:
@@ -58,9 +57,9 @@ class Resumes(Check):
             return
         (first, _), (resumed, error), (second, _) = (outcome.extract for outcome in outcomes)
         tolerance = session.plan.question.tolerance
-        if _first_difference(first, second, tolerance) is not None:
+        if first_difference(first, second, tolerance) is not None:
             return  # it does not repeat even when left alone, which is another check's to say
-        row = _first_difference(first[: len(resumed)], resumed, tolerance)
+        row = first_difference(first[: len(resumed)], resumed, tolerance)
         if row is None and error is None:
             session.record.coverage[self.name].add(len(resumed))
             return
@@ -87,11 +86,6 @@ class Resumes(Check):
 
 def _plays_and_error(trial: Trial) -> tuple[Plays, str | None]:
     return trial.plays, str(trial.error) if trial.error else None
-
-
-def _first_difference(one: Plays, other: Plays, tolerance: float) -> int | None:
-    differing = np.argwhere(np.abs(one - other) > tolerance)
-    return int(differing[0, 0]) if len(differing) else None
 
 
 def restored(learner: Any) -> Any:

@@ -11,6 +11,7 @@ from impl import InvalidPlay
 
 class ValidPlays(Check):
     name = "valid-plays"
+    invariant = True
 
     def inspect(self, trial: Trial, plan: Plan, alpha: float) -> Fault | float | None:
         if isinstance(trial.error, InvalidPlay):

@@ -1,19 +1,40 @@
 """A counterexample as a file."""
 
 import hashlib
+import itertools
 import json
 import math
 import shlex
-from dataclasses import asdict
+from dataclasses import asdict, fields
 from pathlib import Path
 from typing import Any
 
+from checks.claims.place import Place
 from checks.evidence.verdicts import Counterexample, Fault
 from checks.plan import Plan
 from checks.properties import checks_for
-from checks.question import Question, algorithm_named, own_code
+from checks.question import Question, own_code
+from checks.reference import algorithm_named
+from impl.cases import Case
 from impl.cases.saved import FORMAT, VERSION, checked_case, opened
 from theory import InputError
+from theory.plumbing.outputs import write_whole
+from theory.problem import PARAMETERS
+
+QUESTION = {each.name: bool for each in fields(Question) if each.type is bool} | {
+    "option": dict,
+    **dict.fromkeys(("K", "T"), list),
+    **dict.fromkeys(("fraction", "tolerance", "curvature"), int | float),
+}
+DETAILS = {"seeds": int, "cases": list, "parameter": str, "place": dict}
+PLACE = {
+    "first": int,
+    "last": int,
+    "arm": int | None,
+    "rank": int,
+    "price": int | float,
+    "reach": int | float,
+}
 
 
 def plain_json(value: Any) -> Any:
@@ -37,33 +58,66 @@ def save(found: Counterexample, learner: str, question: Question, folder: Path, 
         "seed": found.seed,
         "before": found.before and found.before.to_json(),
     }
-    text = json.dumps(plain_json(document), indent=1) + "\n"
-    path = folder / f"{prefix}{found.fault.check}-{hashlib.sha256(text.encode()).hexdigest()[:10]}.json"
+    content = json.dumps(plain_json(document), indent=1).encode() + b"\n"
+    name = f"{prefix}{found.fault.check}-{hashlib.sha256(content).hexdigest()[:10]}"
+    paths = (folder / f"{name}{f'-{number}' * (number > 1)}.json" for number in itertools.count(1))
+    path = next(
+        each for each in paths if not each.exists() or each.read_bytes() == content
+    )  # not an edited one
     folder.mkdir(parents=True, exist_ok=True)
-    path.write_text(text, encoding="utf-8")
+    write_whole(path, content)
     return path
 
 
 def load(path: Path, **named_again: Any) -> tuple[Question, Counterexample]:
-    """A saved file never decides what code is run, so a `bound` or `claim` that is the user's code has to be
-    named again."""
+    """A saved file never decides what code is run, so a `bound`, `claim` or `implements` that is the user's
+    code has to be named again."""
     with opened(path) as document:
         saved = own_code(document["question"])
     given = {name: value for name, value in named_again.items() if value is not None}
     for name in given.keys() - saved.keys():
         raise InputError(f"a replay takes its question from the file, so leave out --{name}")
     for name in saved.keys() - own_code(given).keys():
-        what = "a function" if name == "bound" else "in a file of its own"
+        what = {"bound": "bound is a function", "claim": "claim is in a file of its own"}.get(name)
         flag = shlex.join([f"--{name}", str(saved[name])])
-        raise InputError(f"the {name} of {path} is {what}, so name it again: {flag}")
+        raise InputError(f"in {path} the {what or 'reference is your own'}, so name it again: {flag}")
     with opened(path) as document:
+        _check_types(document["question"], QUESTION)
+        _check_types(document, {"seed": int})
         question = Question(**document["question"] | given)
-        before = document["before"] and checked_case(document["before"])
-        found = Counterexample(
-            Fault(**document["fault"]), checked_case(document["case"]), document["seed"], before
-        )
-        own = algorithm_named(str(question.theorem.learner)) if question.theorem else None
-        names = [check.name for check in checks_for(Plan(question, own))]
-        if found.fault.check not in names or not 0 <= found.seed == int(found.seed):
+        before = None if document["before"] is None else checked_case(document["before"])
+        case = checked_case(document["case"])
+        found = Counterexample(_fault(document["fault"], case), case, document["seed"], before)
+        plan = Plan(question, algorithm_named(question.theorem.learner) if question.theorem else None)
+        if found.fault.check not in [check.name for check in checks_for(plan)] or found.seed < 0:
             raise ValueError("its check or its seed is not one that the checker writes")
+        for each in (case, before or case, *map(checked_case, found.fault.details.get("cases", ()))):
+            if (each.setting, each.curvature) != (question.setting, question.curvature):
+                raise ValueError("its case and its question have different settings")
     return question, found
+
+
+def _fault(saved: dict[str, Any], case: Case) -> Fault:
+    """With the details that a replay reads."""
+    _check_types(saved, {"check": str, "message": str, "round": int | None, "details": dict})
+    fault = Fault(**saved)
+    _check_types(details := fault.details, DETAILS)
+    if "cases" in details and details["parameter"] not in PARAMETERS:
+        raise ValueError(f"a rate has no parameter {details['parameter']!r}")
+    if not 0 <= (fault.round or 0) <= 10**18:
+        raise ValueError(f"it has no round {fault.round}")
+    if "place" in details:
+        _check_types(details["place"], PLACE)
+        place = Place(**details["place"])
+        arms = 0 <= (place.arm or 0) < case.K and 1 <= place.rank <= case.K
+        if not (
+            0 <= place.first < place.last <= case.T and arms and 0 <= place.reach <= 1 and place.price >= 0
+        ):
+            raise ValueError("its interval or its comparator lies outside its case")
+    return fault
+
+
+def _check_types(saved: dict[str, Any], types: dict[str, Any]) -> None:
+    for name in types.keys() & saved.keys():
+        if not isinstance(saved[name], types[name]) or isinstance(saved[name], bool) != (types[name] is bool):
+            raise ValueError(f"its {name} cannot be {saved[name]!r:.60}")

@@ -36,6 +36,7 @@ def _parts(report: Report) -> Iterator[Markup]:
             )
             rest = report.describe(check).removeprefix(check.message).split("\n", 2)[-1]
             yield from (tag("p", check.finding.case), tag("pre", rest))
+    yield from (tag("h2", "The cases"), *report.coverage.html)
     claim = report.question.regret_claim()
     for exhibit in report.exhibits:
         yield from (tag("h2", exhibit.title), tag("p", exhibit.case))

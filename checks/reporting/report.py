@@ -10,11 +10,13 @@ from typing import Any
 from checks.evidence.verdicts import CheckResult, Counterexample, Fault, Verdict, cut_short
 from checks.question import Question
 from checks.reporting import counterexample
+from checks.reporting.coverage import CaseCoverage
 from checks.reporting.exhibits import Exhibit
 from checks.reporting.exponents import Scaling
 from impl.arrays import Floats
 from impl.cases import Case
 from theory.plumbing.pages import table, tag
+from theory.plumbing.text_tables import text_table
 
 GRAVEST_FIRST: tuple[Verdict, ...] = ("refuted", "grows", "inconclusive")
 SUGGESTION = (
@@ -32,6 +34,7 @@ class Report:
     seconds: float = 0.0
     exhibits: list[Exhibit] = field(default_factory=list)
     scalings: list[Scaling] = field(default_factory=list)
+    coverage: CaseCoverage = field(default_factory=CaseCoverage)
     files: dict[str, Path] = field(default_factory=dict)  # check -> its saved counterexample or lead
     replayed: bool = False
     worst_case: Case | None = None  # a counterexample, or a lead, or else the case that came closest
@@ -81,7 +84,7 @@ class Report:
 
     def settling_command(self, name: str) -> str | None:
         """What would decide a lead: a command once the lead is saved, and until then a call."""
-        if (lead := self[name].lead) is None:
+        if (lead := self[name].lead) is None or lead.budget is None:
             return None
         files = [self.files[name]] if name in self.files else []
         return self._search_from(files, f"report[{name!r}].lead.case", dict([lead.budget]))
@@ -107,10 +110,12 @@ class Report:
     def conclusion(self) -> str:
         if self.verdict == "holds" and self.replayed:
             return "The saved case does not fail now. Run the whole check to look for others."
+        by_reruns = any(check.evidence.get("identical_runs") for check in self.checks)
         searched = f"{self.runs:,} runs of up to {self.longest:,} rounds"
         return {
             "holds": f"No counterexample in {searched}. This is evidence, not proof.",
-            "refuted": "A true claim is refuted with probability at most one in a million.",
+            "refuted": "A true claim is refuted with probability at most one in a million."
+            + " That assumes no chance from a clock or a C library, which we cannot watch." * by_reruns,
             "grows": "This is evidence from finite horizons, with no stated chance of error: the regret "
             "could level off later, or the rate may hide more than one logarithm.",
             "inconclusive": f"Nothing was refuted in {searched}, but that does not settle it.",
@@ -134,6 +139,7 @@ class Report:
             "seed": self.seed,
             "seconds": round(self.seconds, 2),
             "searched": {"runs": self.runs, "rounds": self.rounds, "longest": self.longest},
+            "coverage": self.coverage.to_json(),
             "checks": [self._check_json(check) for check in self.checks],
         }
         if self.suggestion:
@@ -178,7 +184,8 @@ class Report:
             )
             lines += [f"Replay: {self.replay_command(check.name)}"] * (check.name in self.files)
         if check.lead is not None:
-            lines += [f"The case: {check.lead.case}", f"To settle it: {self.settling_command(check.name)}"]
+            command = self.settling_command(check.name)
+            lines += [f"The case: {check.lead.case}"] + [f"To settle it: {command}"] * bool(command)
         return "\n".join(lines)
 
     def _parts(self) -> tuple[str, list[CheckResult], str, str]:
@@ -194,11 +201,18 @@ class Report:
 
     def __repr__(self) -> str:
         question, ended, unfinished, conclusion = self._parts()
-        rows = [
-            f"  {c.name:<15}{c.verdict:<13}{textwrap.indent(self.describe(c), ' ' * 30).lstrip()}"
-            for c in ended
-        ]
-        return "\n".join([question, "", *rows, *[f"  {unfinished}"] * bool(unfinished), "", conclusion])
+        rows, said = [], dict[str, str]()
+        for check in ended:
+            first = said.setdefault(text := self.describe(check), check.name)
+            text = f"as for {first}" if first != check.name and check.verdict != "holds" else text
+            rows.append(f"  {check.name:<15}{check.verdict:<13}{textwrap.indent(text, ' ' * 30).lstrip()}")
+        rows += [f"  {unfinished}"] * bool(unfinished)
+        return "\n\n".join(filter(None, [question, "\n".join(rows), self._coverage_text(), conclusion]))
+
+    def _coverage_text(self) -> str:
+        header, *rows = self.coverage.table or [[]]
+        lines = [text_table(header, rows)] * bool(rows) + self.coverage.remarks
+        return "" if self.replayed else textwrap.indent("\n".join(lines), "  ")
 
     def _repr_html_(self) -> str:
         question, ended, unfinished, conclusion = self._parts()
@@ -211,7 +225,7 @@ class Report:
             for check in ended
         ]
         parts = tag("p", question), table(["check", "verdict", "evidence"], rows), tag("p", unfinished)
-        return str(tag("div", *parts, tag("p", tag("strong", conclusion))))
+        return str(tag("div", *parts, *self.coverage.html, tag("p", tag("strong", conclusion))))
 
 
 def _case_json(case: Case, path: Path | None) -> dict[str, Any]:
@@ -225,6 +239,8 @@ def _case_json(case: Case, path: Path | None) -> dict[str, Any]:
 
 
 def _flag(keyword: str, value: Any) -> list[str]:
+    if isinstance(value, dict):
+        return [word for name, each in value.items() for word in _flag(keyword, f"{name}={each}")]
     flag, text = (
         f"--{keyword.replace('_', '-')}",
         ":".join(map(str, value)) if isinstance(value, tuple) else str(value),

@@ -1,6 +1,16 @@
-"""Did a learner reach for chance? Besides drawing, it may copy its generator, or read its state."""
+"""Did a learner reach for chance? A run that did not may stand for all runs of its case.
 
+Besides drawing from `rng`, it may copy that or read its state. It may also draw from a generator that
+outlives the run, or make one that the system seeds. A clock, or a C library's own generator, is not seen.
+"""
+
+import functools
+import gc
+import os
+import pickle
 import random
+import sys
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -17,21 +27,78 @@ class _Untouched(np.random.Generator):
         return object.__getattribute__(self, name)
 
 
-class Tripwire:
-    """Hands out a generator that notices any use of it. It may watch the two global ones too."""
+class OtherSources:
+    """Those of this process."""
 
-    def __init__(self, seed: int, globals_too: bool) -> None:
-        self._globals_too = globals_too
+    def __init__(self) -> None:
+        self.requests = 0  # for the system's entropy
+        self._generators: dict[int, random.Random | np.random.BitGenerator] = {}
+        self._counting, self._occasions = False, 0
+
+    def count_requests(self) -> None:
+        """Only for a worker, since it replaces functions of the standard library."""
+        if not self._counting:
+            self._counting = True
+            # numpy, `secrets` and SystemRandom go through `random`'s own name for it.
+            os.urandom = random._urandom = self._counted(os.urandom)  # type: ignore[attr-defined]
+            random.Random.seed = self._counted(random.Random.seed, _is_unseeded)  # type: ignore[method-assign]
+
+    def _counted(self, function: Callable[..., Any], counts: Callable[..., bool] | None = None) -> Any:
+        @functools.wraps(function)
+        def counted(*arguments: Any, **keywords: Any) -> Any:
+            self.requests += counts is None or counts(*arguments, **keywords)
+            return function(*arguments, **keywords)
+
+        return counted
+
+    def find_generators(self) -> None:
+        for each in gc.get_objects():
+            kind = type(each)
+            if issubclass(kind, random.Random | np.random.BitGenerator) and not issubclass(
+                kind, random.SystemRandom
+            ):
+                self._generators[id(each)] = each
+
+    def look_again(self) -> None:
+        """A run that asked for entropy may have left a generator behind. Looking is slow, so it thins out."""
+        self._occasions += 1
+        if self._occasions.bit_count() == 1:
+            self.find_generators()
+
+    def states(self) -> bytes:
+        states: list[Any] = [random.getstate(), np.random.get_state(legacy=False)]  # noqa: NPY002
+        for each in self._generators.values():
+            states.append(random.Random.getstate(each) if isinstance(each, random.Random) else each.state)
+        if torch := sys.modules.get("torch"):
+            states.append(bytes(torch.get_rng_state().numpy()))
+        if numba := sys.modules.get("numba._helperlib"):  # compiled code has two generators of its own
+            pointers = numba.rnd_get_np_state_ptr(), numba.rnd_get_py_state_ptr()
+            states += map(numba.rnd_get_state, pointers)
+        return pickle.dumps(states)
+
+
+def _is_unseeded(generator: random.Random, a: Any = None, version: int = 2) -> bool:
+    return a is None
+
+
+OTHER_SOURCES = OtherSources()
+
+
+class Tripwire:
+    """Hands out a generator that notices any use of it. It may watch every other generator too."""
+
+    def __init__(self, seed: int, others_too: bool) -> None:
         self._bits = np.random.PCG64([seed, 1])
         self.rng: np.random.Generator = _Untouched(self._bits)
-        self._before = self._states()
+        self._own, self._requests = self._bits.state, OTHER_SOURCES.requests
+        self._others = OTHER_SOURCES.states() if others_too else None  # they are slow to read
 
     @property
     def tripped(self) -> bool:
-        return type(self.rng) is not _Untouched or self._states() != self._before
+        return type(self.rng) is not _Untouched or self._bits.state != self._own
 
-    def _states(self) -> tuple[Any, ...]:
-        if not self._globals_too:  # their states are slow to read
-            return (self._bits.state,)
-        _, key, *position = np.random.get_state()  # noqa: NPY002
-        return self._bits.state, random.getstate(), np.asarray(key).tobytes(), position
+    def tripped_elsewhere(self) -> bool:
+        if OTHER_SOURCES.requests > self._requests:
+            OTHER_SOURCES.look_again()
+            return True
+        return self._others is not None and OTHER_SOURCES.states() != self._others

@@ -8,6 +8,7 @@ from typing import Any, Protocol
 
 from checks.cases.ambushes import Ambush
 from checks.claims.place import Place, Reading
+from checks.evidence.case_log import Skip
 from checks.evidence.verdicts import Fault
 from checks.plan import Plan
 from checks.settings.trial import Trial
@@ -49,16 +50,21 @@ class Outcome:
     complete: bool = False
     feedback: Feedback | None = None
     compiled: bool = False
-    used_chance: bool = False  # the learner did; the case's noise is `noisy`
+    used_chance: bool = False  # the learner's `rng`; the case's noise is `noisy`
+    other_chance: bool = False  # a source besides `rng`
     noisy: bool = False
     inspections: dict[str, Fault | float] = field(default_factory=dict)  # by check; a number is a closeness
     problem: Problem | None = None  # the case's true parameters
     reading: Reading | None = None
     extract: Any = None
-    declined: str | None = None
-    stalled: str | None = None  # the run did not end, for a cause that proves nothing
+    skipped: Skip | None = None
     construction_seconds: float = 0.0
     seconds: float = 0.0
+
+    @property
+    def may_vary(self) -> bool:
+        """Another run of its case could go otherwise."""
+        return self.used_chance or self.other_chance or self.noisy
 
 
 class Inspector(Protocol):

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Self
 
+from checks.evidence.case_log import Cause, Skip
 from checks.evidence.verdicts import Fault
 from checks.plan import Plan
 from checks.runner import worker
@@ -45,7 +46,7 @@ class Pool:
         """Have every worker load this learner. There are at least two, for checks that compare processes."""
         start = pickle.dumps(partial(worker.start, packed(learner), plan, inspectors))
         patience = Patience(max(SLOW_START, 3 * self._patience), self._patience)
-        files = files_named([learner, plan.question.bound])
+        files = files_named([learner, plan.question.bound, plan.question.implements])
         self._executor.offer(Service(start, Patience() if plan.builtin else patience, files))
         empty = [Parcel((), position) for position in range(max(2, self.workers))]
         for parcel in empty:
@@ -82,9 +83,12 @@ class Pool:
         when = {IDLE: "between runs", 0: "on construction"}.get(loss.round, f"in round {loss.round:,}")
         by_the_system = not loss.waited and loss.exit_code == -signal.SIGKILL
         if loss.waited and loss.round <= 1:
-            outcome.stalled = f"{when} the learner did not return within {loss.waited:g} s"
+            outcome.skipped = Skip(
+                Cause.STALLED, f"{when} the learner did not return within {loss.waited:g} s"
+            )
         elif loss.round == IDLE or not job.faithful or by_the_system:
-            outcome.stalled = f"{when} its process ended ({loss.cause}), perhaps for lack of memory"
+            ending = f"{when} its process ended: {loss.cause}, perhaps for lack of memory"
+            outcome.skipped = Skip(Cause.STALLED, ending)
         else:
             outcome.inspections["responds"] = Fault("responds", f"{when} the learner {loss}", loss.round)
             self._hung += [(job, outcome)] * bool(loss.waited)

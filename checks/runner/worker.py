@@ -9,11 +9,12 @@ from typing import Any
 
 from checks.plan import Plan
 from checks.question import Question
+from checks.runner.chance import OTHER_SOURCES
 from checks.runner.job import Inspector, Job, Outcome
 from checks.runner.playing import Player
 from impl import load_factory
 from impl.execution.calls import CALL, CANCELLED, IDLE, JOB, ROUND, Board
-from theory import InputError
+from theory.errors import InputError, message_of
 
 WARMING_CELLS = 1_000_000
 
@@ -23,9 +24,13 @@ def start(
 ) -> Callable[[Sequence[Job]], list[Outcome]]:
     _warm_up(plan, inspectors)
     sys.dont_write_bytecode = True  # beside the user's files
+    OTHER_SOURCES.count_requests()
     board[ROUND] = 0
     factory = load_factory(learner) if isinstance(learner, str) else _unpickled(learner)
+    if isinstance(plan.question.implements, str) and plan.question.own_reference:
+        load_factory(plan.question.implements)  # so that a bad name is refused at once
     board[ROUND] = IDLE
+    OTHER_SOURCES.find_generators()
     return partial(_play, Player(factory, plan, inspectors), board)
 
 
@@ -47,7 +52,7 @@ def _unpickled(learner: bytes) -> Any:
         return pickle.loads(learner)
     except (Exception, SystemExit) as error:
         raise InputError(
-            f"a fresh process cannot load the learner: {type(error).__name__}: {error}"
+            f"a fresh process cannot load the learner: {type(error).__name__}: {message_of(error)}"
         ) from None
 
 

@@ -32,7 +32,8 @@ class Confirmation:
     @property
     def exact(self) -> bool:
         """One run settles it, unless the learner takes chance from elsewhere, which is a fault too."""
-        unrepeatable = {"same-seed", "no-trace"} & self.session.record.counterexamples.keys()
+        record = self.session.record
+        unrepeatable = record.hidden_chance or {"same-seed", "no-trace"} & record.counterexamples.keys()
         return self.tally.sense.sure or (self.tally.exact and self.fresh.exact and not unrepeatable)
 
     @property
@@ -95,15 +96,16 @@ class Confirmation:
             self.fresh.exact = False
             bet.settle(0.0)
             return
-        chance = outcome.used_chance or outcome.noisy or not outcome.complete
+        chance = outcome.may_vary or not outcome.complete
         bet.settle(self.claim.sense.payoff(self.fresh.add(outcome.reading, chance, seed), self.tally.terms))
 
     def _fault(self, runs: Tally, same: bool) -> Fault:
         worst, terms = runs.worst, runs.terms
         assert worst is not None
-        regret, bound, more = worst.regret, worst.terms.bound, {}
+        regret, bound, more = worst.regret, worst.terms.bound, dict[str, Any]()
         stated = f"its {self.claim.regret} regret is {regret:.7g}"
         if same:
+            more["identical_runs"] = not (self._bet and self._bet.won)
             message = f"{stated} on each of {runs.runs:,} seeds, but the bound is {bound:.7g}"
         elif runs.sense.sure:
             message = f"{stated}, but the bound is {bound:.7g}"

@@ -17,6 +17,7 @@ import numpy as np
 from checks.claims.claim import Claim
 from checks.claims.place import Reading
 from checks.evidence.betting import FALSE_ALARM
+from checks.evidence.case_log import Cause
 from checks.evidence.record import Record
 from checks.evidence.tally import Tally
 from checks.evidence.verdicts import Counterexample, Fault
@@ -52,7 +53,7 @@ class Session:
         plan: Plan,
         runner: Runner,
         budget: Budget,
-        seed: int,
+        seed: int | Sequence[int],
         *,
         false_alarm: float = FALSE_ALARM,
     ) -> None:
@@ -63,6 +64,7 @@ class Session:
         self.until = 1.0  # where the present stage ends, as a share of the budget
         self.alone = False  # only idle strands are left
         self._stage, self._clock, self._order = "", 0.0, itertools.count()
+        self._went_short = False  # of budget, for some case
         self._due: list[tuple[float, int, Strand | None, Batch]] = []
 
     @property
@@ -72,7 +74,7 @@ class Session:
     @property
     def broken(self) -> bool:
         """A learner has taken a worker along, and would again."""
-        return "responds" in self.record.counterexamples or self.record.stalled is not None
+        return "responds" in self.record.counterexamples or self.record.cases.has(Cause.STALLED)
 
     def job(self, case: Case, seed: int | None = None, **options: Any) -> Job:
         seed = int(self._seeds.integers(2**53)) if seed is None else seed
@@ -87,12 +89,26 @@ class Session:
         return self.budget.share(case.K, case.T)
 
     def affords(self, case: Case, share: float = 1.0) -> bool:
-        return self.share(case) <= share and self.budget.span(case.K, case.T) <= 0.9 * self.left
+        affordable = self.share(case) <= share and self.budget.span(case.K, case.T) <= 0.9 * self.left
+        self._went_short |= not affordable
+        return affordable
 
     def affords_with_reruns(self, case: Case, share: float) -> bool:
         """One run with chance in it may be above the bound by luck, and then it has to be run again."""
         runs = 5 if case.noisy or self.record.randomised else 1
         return self.affords(case, share) and runs * self.budget.span(case.K, case.T) <= self.left
+
+    def more_budget(self, times: float | None = None) -> str:
+        keyword, amount = self.budget.option(max(2.0, times or 2.0))
+        return f"give --{keyword} {amount}" if times else f"raise --{keyword}"
+
+    def remedy(self, times: float | None = None) -> str:
+        """For a check that got too few runs, which so many times the budget might give it."""
+        if self.record.counterexamples:
+            return "mend the refuted check first"
+        if self.record.cases.lost:
+            return "see to the lost cases first"
+        return self.more_budget(times) if self._went_short or self.budget.spent > 0.5 else "widen --K or --T"
 
     def work(self, K: int, T: int) -> float:
         """A run's nominal cost in rounds, the harness's overhead included."""
@@ -201,10 +217,12 @@ class Session:
     def _note(self, job: Job, outcome: Outcome, recorded: bool) -> None:
         record = self.record
         self.budget.learn(job, outcome)
-        record.declined, record.stalled = (
-            outcome.declined or record.declined,
-            outcome.stalled or record.stalled,
-        )
+        if outcome.skipped:
+            record.cases.skip(job.case, outcome.skipped)
+        if outcome.complete and job.faithful:
+            record.cases.finish(job.case)
+        if outcome.other_chance and outcome.complete and job.faithful:
+            record.other_chance.setdefault(job.case, job.seed)
         record.feedback = outcome.feedback or record.feedback
         if outcome.played:
             record.played.add(outcome.played)
@@ -222,7 +240,7 @@ class Session:
 
     def _tally(self, job: Job, outcome: Outcome, reading: Reading, claim: Claim) -> None:
         """In expectation, a case's first run chooses the place, and counts only until others read there."""
-        record, chance = self.record, outcome.used_chance or outcome.noisy
+        record, chance = self.record, outcome.may_vary
         if (tally := record.tallies.get(job.case)) is None:
             tally = record.tallies[job.case] = Tally(job.case, reading.terms, claim.sense, outcome.problem)
             if claim.has_choices and not claim.sense.pathwise:
@@ -231,6 +249,9 @@ class Session:
             tally.restart()
         elif job.place != tally.place and chance and not tally.scouted:
             return
+        was_exact = tally.exact and not chance
         tally.add(reading, chance, job.seed)
+        if was_exact and tally.regrets[-1] - tally.regrets[0] > tally.terms.slack:
+            record.hidden_chance, record.other_chance[job.case] = True, job.seed
         record.count(tally, accusing=not claim.rate)
         record.coverage["regret"].add(outcome.played)

@@ -32,7 +32,7 @@ def survey(session: Session) -> Strand:
         yield from _each(
             session,
             [*setting.telling_cases(2, T), *setting.clear_cases(4, T), *setting.hard_cases(4, T), *draws],
-            0.25,
+            0.05 if session.plan.question.learns else 0.25,
         )
 
 

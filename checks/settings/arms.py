@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from checks.cases import aiming, drawing, moves, patterns, shrinking, variants
+from checks.cases import aiming, drawing, moves, patterns, shrinking, steady, variants
 from checks.cases.ambushes import AMBUSHES, Ambush
 from checks.cases.stretching import NARROWINGS, STRETCHES, Stretch
 from checks.settings.setting import Comparators, Cost
@@ -32,7 +32,9 @@ class Arms:
     empty_plays = staticmethod(python_loop.empty_plays)
     corner_cases = staticmethod(patterns.corner_cases)
     clear_cases = staticmethod(patterns.clear_cases)
-    easy_cases = staticmethod(patterns.easy_cases)
+    steady_cases = staticmethod(steady.steady_cases)
+    narrowing_cases = staticmethod(steady.narrowing_cases)
+    draw_steady = staticmethod(steady.draw_steady)
     telling_cases = staticmethod(patterns.telling_cases)
     hard_cases = staticmethod(patterns.hard_cases)
     repeating_cases = staticmethod(patterns.repeating_cases)

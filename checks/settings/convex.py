@@ -8,7 +8,7 @@ import numpy as np
 
 from checks.cases import shrinking
 from checks.cases.ambushes import Ambush
-from checks.cases.gradients import ambushes, drawing, moves, patterns
+from checks.cases.gradients import ambushes, drawing, moves, patterns, steady
 from checks.cases.stretching import Stretch
 from checks.settings.setting import Comparators, Cost
 from impl import Environment
@@ -40,7 +40,9 @@ class Convex:
 
     corner_cases = staticmethod(patterns.corner_cases)
     clear_cases = staticmethod(patterns.clear_cases)
-    easy_cases = staticmethod(patterns.easy_cases)
+    steady_cases = staticmethod(steady.steady_cases)
+    narrowing_cases = staticmethod(steady.narrowing_cases)
+    draw_steady = staticmethod(steady.draw_steady)
     telling_cases = staticmethod(patterns.telling_cases)
     hard_cases = staticmethod(patterns.hard_cases)
     repeating_cases = staticmethod(patterns.repeating_cases)
@@ -142,8 +144,8 @@ class Convex:
 
     def luck(self, environment: Environment, losses: Floats) -> float:
         T, totals = environment.T, np.einsum("tk->k", losses)
-        steady = self._set.minimiser(environment.summary.arm_totals[None], self.curvature * T)
-        return max(0.0, float(loss(totals[None], steady, self.curvature * T)[0]) - self._least(totals, T))
+        expected = self._set.minimiser(environment.summary.arm_totals[None], self.curvature * T)
+        return max(0.0, float(loss(totals[None], expected, self.curvature * T)[0]) - self._least(totals, T))
 
     def loss_range(self, K: int) -> tuple[float, float]:
         size = K if self.name == "box" else 1

@@ -119,7 +119,13 @@ class Setting(Protocol):
 
     def clear_cases(self, K: int, T: int) -> list[Case]: ...
 
-    def easy_cases(self, K: int, T: int) -> list[Case]: ...
+    def steady_cases(self, fewest: int, most: int) -> dict[str, list[Case]]:
+        """Stationary ones of one round, by kind, with K between these."""
+
+    def narrowing_cases(self, K: int) -> list[Case]:
+        """Stationary ones of one round, each about four times as hard to learn as the last."""
+
+    def draw_steady(self, K: int, rng: np.random.Generator) -> Case: ...
 
     def telling_cases(self, K: int, T: int) -> list[Case]: ...
 

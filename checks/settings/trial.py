@@ -23,7 +23,8 @@ class Trial:
     losses: Floats
     plays: Plays
     error: LearnerError | None = None  # it raised, or its play was invalid
-    used_chance: bool = False
+    used_chance: bool = False  # from `rng`
+    other_chance: bool = False
     compiled: bool = False
     construction_seconds: float = 0.0
 

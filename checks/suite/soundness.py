@@ -9,7 +9,8 @@ from checks.evidence.tally import Tally
 from checks.plan import Plan
 from checks.properties import checks_for
 from checks.properties.repeatability import NoTrace, SameSeed
-from checks.question import EXPECTED, Question, algorithm_named
+from checks.question import EXPECTED, Question
+from checks.reference import algorithm_named
 from checks.runner.playing import Player
 from checks.runner.pool import Pool
 from checks.runner.runner import InProcess
@@ -49,7 +50,7 @@ def assert_sound(factory: Factory, plan: Plan, case: Case) -> Tally | None:
         failures.append(
             f"regret: it is left open at {tally.ratio:.3g} times the bound, after {tally.runs:,} runs"
         )
-    assert not record.declined, f"the learner declined: {record.declined}"
+    failures = failures or list(map(str, record.cases.lost))
     assert not failures, "\n".join([*failures, str(case)])
     return record.tallies.get(case)
 

@@ -1,6 +1,7 @@
 """A case: the small description of an environment that is searched, shrunk, printed and saved."""
 
 import math
+import operator
 from dataclasses import dataclass, fields, replace
 from functools import cached_property, reduce
 from typing import Any, Self
@@ -24,6 +25,11 @@ class Case:
     frozen: bool = False  # `seed` draws the noise too, once, and the result is a fixed table
     setting: str = "arms"  # elsewhere, the levels stand for gradients
     curvature: float = 0.0
+
+    def __post_init__(self) -> None:
+        # numpy's numbers would neither print nor save as Python's do.
+        kinds = {"seed": operator.index, "overestimate": float, "frozen": bool, "curvature": float}
+        vars(self).update({name: kind(getattr(self, name)) for name, kind in kinds.items()})
 
     @cached_property
     def K(self) -> int:

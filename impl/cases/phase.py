@@ -1,6 +1,7 @@
 """A phase: a run of rounds whose means move in one way, under one kind of noise."""
 
 import math
+import operator
 from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Self
@@ -31,6 +32,15 @@ class Phase:
     quiet: tuple[int, ...] = ()  # arms that the noise spares
 
     def __post_init__(self) -> None:
+        # numpy's numbers would neither print nor save as Python's do.
+        vars(self).update(
+            length=operator.index(self.length),
+            hold=operator.index(self.hold),
+            strength=float(self.strength),
+            shared=bool(self.shared),
+            repeats=tuple(map(operator.index, self.repeats)),
+            quiet=tuple(map(operator.index, self.quiet)),
+        )
         if self.motion not in MOTIONS or self.noise not in NOISES:
             raise InputError(f"a phase cannot have motion {self.motion!r} and noise {self.noise!r}")
         if min(self.length, self.hold, len(self.levels), *self.repeats) < 1 or not 0 < self.strength <= 1:

@@ -6,34 +6,38 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from impl.arrays import unit_table
 from impl.cases.case import Case
 from theory import InputError
+from theory.plumbing.stored import loading
+from theory.problem import SETTINGS
 
-FORMAT, VERSION = "regretcheck-counterexample", 3
+FORMAT, VERSION = "regretcheck-counterexample", 4
 MOST_CELLS = 20_000_000  # the checker holds a run's means, losses and plays in memory
 
 
 @contextmanager
 def opened(path: Path) -> Iterator[dict[str, Any]]:
     """The file's document. A field that the block finds missing or malformed becomes an InputError."""
-    try:
+    with loading(path):
         document = json.loads(path.read_bytes())
-        if document["format"] != FORMAT:
-            raise ValueError(f"its format is {document['format']!r}")
+        if not isinstance(document, dict) or document.get("format") != FORMAT:
+            raise InputError("it is not a saved counterexample")
         if document["version"] not in range(1, VERSION + 1):
-            raise ValueError(
-                f"it has version {document['version']}, and this release reads up to version {VERSION}"
-            )
+            raise InputError(f"it has version {document['version']}, and this release reads up to {VERSION}")
         yield document
-    except (ValueError, TypeError, LookupError, AttributeError) as error:
-        reason = f"it has no field {error}" if isinstance(error, KeyError) else error
-        raise InputError(f"{path} is not a counterexample that can be replayed: {reason}") from None
 
 
 def checked_case(saved: dict[str, Any]) -> Case:
     case = Case.from_json(saved)
     if case.K * case.T > MOST_CELLS:
         raise ValueError(f"its case is past the limit K*T <= {MOST_CELLS:,}")
+    if case.setting not in SETTINGS or not 1 <= case.overestimate < 1e100 or case.seed < 0:
+        raise ValueError("its case has a setting, an overestimate or a seed that cannot be")
+    for phase in case.phases:
+        unit_table(phase.levels, "levels")
+        if not all(0 <= arm < case.K for arm in phase.quiet) or max(phase.stays()) > 10**18:
+            raise ValueError("a phase of its case has an arm or a hold that cannot be")
     case.environment()
     return case
 

@@ -13,7 +13,7 @@ from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
 from types import ModuleType
 
-from theory.errors import InputError
+from theory.errors import InputError, message_of
 
 _loaded: dict[Path, tuple[bytes, ModuleType]] = {}  # each with the source that it was made from
 _added_folders: set[str] = set()  # to sys.path
@@ -29,7 +29,7 @@ def import_named(place: str, name: str) -> object:
     except (Exception, SystemExit) as error:
         frames = traceback.extract_tb(error.__traceback__)
         lines = [f" (line {each.lineno})" for each in frames if Path(each.filename) == Path(place).resolve()]
-        message = f"importing {place} raised {type(error).__name__}: {error}"
+        message = f"importing {place} raised {type(error).__name__}: {message_of(error)}"
         raise InputError(message + "".join(lines[-1:])) from error
     for part in name.split("."):
         found = getattr(found, part, None)

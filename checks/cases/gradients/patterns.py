@@ -41,12 +41,6 @@ def clear_cases(K: int, T: int) -> list[Case]:
     ]
 
 
-def easy_cases(K: int, T: int) -> list[Case]:
-    """Any learner worth the name goes against a steady gradient, whichever way it points."""
-    signs = (-1.0) ** np.arange(K)
-    return [_case(T, g, noise="bernoulli") for g in (in_line(K, 0.8), in_line(K, -0.6), 0.5 * signs[None])]
-
-
 def telling_cases(K: int, T: int) -> list[Case]:
     """One of each simple kind, for horizons that afford few runs. The most telling come first."""
     root = math.sqrt(T)

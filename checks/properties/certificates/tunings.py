@@ -7,6 +7,7 @@ import mpmath
 from checks.evidence.verdicts import Fault
 from checks.plan import Plan
 from checks.properties.certificates import Certificate
+from checks.reference import option_values, tunable
 from checks.settings.trial import Trial
 from theory.evaluation import ceiling
 
@@ -22,9 +23,12 @@ def _just_above(value: Any) -> Any:
 def under_the_best(certificate: Certificate, trial: Trial, plan: Plan) -> Fault | float | None:
     """A fault only if every accepted tuning has one, and then the latest."""
     assert plan.algorithm is not None
-    tunings, faults = [], []
+    tunings, faults, options = [], [], option_values(plan.question.option, trial.told, plan.algorithm)
+    numbers = {name: options[name] for name in tunable(plan.algorithm)[0] if name in options}
     for rounding in (ceiling, _just_below, _just_above) if len(trial.plays) else ():
-        if (tuning := plan.algorithm.bound.tune(trial.told.known(), round_up=rounding)) not in tunings:
+        if (
+            tuning := plan.algorithm.bound.tune(trial.told.known(), numbers, rounding) | options
+        ) not in tunings:
             tunings.append(tuning)
             if not isinstance(found := certificate(trial, tuning, plan.question.tolerance), Fault):
                 return found

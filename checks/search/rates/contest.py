@@ -36,13 +36,16 @@ class Ladder:
         assert tally.problem is not None
         return tally.problem.known()[self.parameter]
 
-    def growth(self, session: Session) -> Growth | None:
+    def points(self, session: Session) -> list[Point]:
         points = []
         for champion in (self.champions[level] for level in sorted(self.champions)):
             runs = champion if champion.exact else self.fresh.get(champion)
             if runs is not None and runs.runs >= (1 if runs.exact else fewest_runs(session)):
                 points.append(_point(self.value_of(champion), runs))
-        points = points[-MOST_POINTS:]
+        return points[-MOST_POINTS:]
+
+    def growth(self, session: Session) -> Growth | None:
+        points = self.points(session)
         if len(points) < 3 or len({point.value for point in points}) < len(points):
             return None
         return Growth(self.parameter, self.among, tuple(points), _claimed(session, self.parameter, points))

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from checks.cases.domain import Domain
 from checks.cases.variants import with_so_many_arms
 from checks.evidence.tally import Tally
 from checks.search.rates.contest import Ladder, contests, ranked
@@ -14,6 +15,17 @@ from impl.cases import Case
 PARAMETERS = ("K", "Gamma", "V", "Lambda")
 LEVELS, NARROWEST, GENERATIONS = 4, 8, 2
 FEWEST, MOST = 3, 40  # fresh cases for a level
+
+
+def can_vary(domain: Domain, parameter: str) -> bool:
+    """With one law throughout, V is only the largest mean."""
+    if parameter == "K":
+        return domain.K[0] < domain.most_arms
+    return not (domain.noiseless if parameter == "Lambda" else domain.stationary)
+
+
+def all_arms(domain: Domain) -> list[float]:
+    return np.unique(np.geomspace(domain.K[0], domain.most_arms, LEVELS).round()).tolist()
 
 
 def values_of(session: Session, parameter: str, T: int) -> list[float]:
@@ -31,14 +43,14 @@ def values_of(session: Session, parameter: str, T: int) -> list[float]:
 
 def explore(session: Session, ladder: Ladder, values: list[float], T: int, share: float) -> Strand:
     domain = session.plan.domain if ladder.parameter == "K" else few_arms(session.plan.domain)
-    width = math.sqrt(values[1] / values[0])
+    width, spare = math.sqrt(values[1] / values[0]), 1.0 if ladder.parameter == "K" else 1.1
 
     def at(value: float) -> list[Case]:
         return [
             case
             for case, tally in session.record.tallies.items()
             if case.T <= T
-            and value / width < ladder.value_of(tally) <= 1.1 * value
+            and value / width < ladder.value_of(tally) <= spare * value
             and not domain.excludes(case)
             and not case.frozen
         ]

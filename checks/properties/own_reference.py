@@ -1,0 +1,174 @@
+"""The learner plays as a reference of the user's own does.
+
+Where the reference's play is certain, the two must be equal. Once the reference draws, two right programs may
+use their chance differently, so whole runs of each are compared in law.
+"""
+
+from functools import partial
+
+import numpy as np
+
+from checks.evidence.betting import SignTest
+from checks.evidence.verdicts import CheckResult, Counterexample, Fault
+from checks.plan import Plan
+from checks.properties.check import Check
+from checks.runner.job import Job
+from checks.runner.playing import Declined, run_trial
+from checks.search.session import Batch, Session, Steps, Strand
+from checks.settings.trial import Trial
+from impl.arrays import Floats, first_difference
+from impl.cases import Case
+from theory import InputError
+
+HORIZONS = (12, 150, 2000)
+SHARE = 0.5  # of the budget, for the comparison in law
+PAIRS = 20  # in one step
+FEWEST_PAIRS, MOST_PAIRS = 60, 1000  # of one case: a sure difference takes some 35 to show
+STRETCHES = (1 / 16, 1 / 4, 1)  # where each ends, as a share of the run
+
+
+class OwnReference(Check):
+    name = "agreement"
+
+    def __init__(self) -> None:
+        self._tests: dict[Case, SignTest] = {}  # of the cases on which the two differ by chance
+
+    def applies(self, plan: Plan) -> bool:
+        return plan.question.own_reference
+
+    def inspect(self, trial: Trial, plan: Plan, alpha: float) -> Fault | float | None:
+        if not len(trial.plays):
+            return None
+        expected = _reference_run(plan, trial, trial.seed, len(trial.plays))
+        if (row := first_difference(trial.plays, expected.plays, plan.question.tolerance)) is None:
+            return 0.0
+        if _is_random(expected) and _is_random(_reference_run(plan, trial, trial.seed, row + 1)):
+            return None
+        played, wanted = trial.plays[row].tolist(), expected.plays[row].tolist()
+        message = f"in round {row + 1:,} it played {played}, but the reference plays {wanted}"
+        message += ". If that is a tie, break it as the reference does" * (trial.feedback == "bandit")
+        return Fault(self.name, message, row + 1, {"played": played, "expected": wanted})
+
+    def pursue(self, session: Session) -> list[Strand]:
+        setting, domain = session.plan.setting, session.plan.domain
+        cases = [setting.probes[0]]
+        for T in HORIZONS:
+            cases += [*setting.telling_cases(domain.K[0], T)[:4], setting.long_cases(T)["noisy switching"]]
+        return [
+            self._compare_in_law(session, sorted(dict.fromkeys(map(domain.fit, cases)), key=lambda c: c.T))
+        ]
+
+    def reproduce(self, session: Session, saved: Counterexample) -> Steps[CheckResult | None]:
+        if "pairs" not in saved.fault.details:
+            return (yield from super().reproduce(session, saved))
+        yield from self._compare_in_law(session, [saved.case])
+        return self.conclude(session)
+
+    def polish(self, session: Session, shrinking: bool) -> None:
+        if "pairs" not in session.record.counterexamples[self.name].fault.details:
+            super().polish(session, shrinking)
+
+    def _compare_in_law(self, session: Session, cases: list[Case]) -> Strand:
+        record, spent = session.record, dict[Case, float]()
+
+        def turn(case: Case) -> tuple[bool, float]:
+            """Every case gets its fewest pairs. After that, most go where the evidence is building."""
+            return self._tests[case].draws >= FEWEST_PAIRS, spent[case] / max(1, self._tests[case].evidence)
+
+        for case in (case for case in cases if session.affords(case, SHARE / FEWEST_PAIRS / 4)):
+            outcomes = yield Batch(session.jobs(case, 2))
+            if any(each.complete and self.name not in each.inspections for each in outcomes):
+                self._tests[case], spent[case] = SignTest(record.bet_alarms.take()), 0.0
+        while self.name not in record.counterexamples and sum(spent.values()) < SHARE:
+            open_ = [case for case, test in self._tests.items() if test.draws < MOST_PAIRS]
+            if not open_ or not session.affords(case := min(open_, key=turn), session.left / PAIRS):
+                return
+            spent[case] += PAIRS * session.share(case)
+            yield from self._add_pairs(session, case)
+
+    def _add_pairs(self, session: Session, case: Case) -> Strand:
+        test, jobs = self._tests[case], session.jobs(case, PAIRS, extract=partial(_paired, session.plan))
+        for job, outcome in zip(jobs, (yield Batch(jobs, "urgent")), strict=True):
+            if outcome.extract is not None:
+                names, differences = outcome.extract
+                test.settle(differences)
+                if test.won:
+                    session.record.refute(Counterexample(self._fault(test, names), case, job.seed))
+                    return
+
+    def _fault(self, test: SignTest, names: list[str]) -> Fault:
+        position, higher, lower = test.clearest
+        message = (
+            f"of {test.draws:,} pairs of runs, {names[position]} was higher than the reference's in "
+            f"{higher:,} and lower in {lower:,}"
+        )
+        return Fault(self.name, message, None, {"pairs": test.draws, "false_alarm": test.alpha})
+
+    def conclude(self, session: Session) -> CheckResult:
+        if not self._tests:
+            return super().conclude(session)
+        pairs = [test.draws for test in self._tests.values()]
+        evidence = {"cases": len(pairs), "pairs": sum(pairs), "longest": max(case.T for case in self._tests)}
+        message = (
+            f"the reference draws at random, so the two were compared in law, on {sum(pairs):,} pairs of "
+            f"runs of {len(pairs)} cases with T up to {evidence['longest']:,}"
+        )
+        if min(pairs) < FEWEST_PAIRS or any(test.promising for test in self._tests.values()):
+            doubt = f"{message}; that does not settle it, so {session.more_budget()}"
+            return CheckResult(self.name, "inconclusive", doubt, evidence)
+        return CheckResult(self.name, "holds", message, evidence)
+
+
+def _is_random(trial: Trial) -> bool:
+    return trial.used_chance or trial.other_chance
+
+
+def _reference_run(plan: Plan, beside: Trial, seed: int, rounds: int) -> Trial:
+    job, where = Job(beside.case, seed, rounds=rounds), f"with K = {beside.case.K} and T = {beside.case.T:,}"
+    try:
+        trial = run_trial(
+            plan.own_reference,
+            job,
+            plan.setting,
+            environment=beside.environment,
+            tolerance=plan.question.tolerance,
+            watchful=True,
+        )
+    except Declined as refusal:
+        raise InputError(f"the reference declines a problem {where}: {refusal}") from None
+    if trial.error is not None:
+        raise InputError(f"{where} the reference fails: " + str(trial.error).replace("the learner", "it", 1))
+    if trial.feedback != beside.feedback:
+        raise InputError(
+            f"the reference has {trial.feedback} feedback, but the learner has {beside.feedback}"
+        )
+    return trial
+
+
+def _paired(plan: Plan, trial: Trial) -> tuple[list[str], Floats] | None:
+    """Each summary of this run, less that of an independent run of the reference."""
+    if not trial.complete:
+        return None
+    ours, theirs = (
+        _summaries(trial),
+        _summaries(_reference_run(plan, trial, trial.seed + 2**53, trial.case.T)),
+    )
+    differences = np.subtract(list(ours.values()), list(theirs.values()))
+    rounding = 2 * trial.case.K * plan.question.tolerance
+    return list(ours), np.where(np.abs(differences) > rounding, differences, 0.0)
+
+
+def _summaries(trial: Trial) -> dict[str, float]:
+    K, T, summaries = trial.case.K, trial.case.T, {}
+    plays = np.eye(K)[trial.plays] if trial.feedback == "bandit" else trial.plays
+    moves = np.abs(np.diff(plays, axis=0, prepend=plays[:1])).sum(axis=1)
+    ends = np.unique(np.ceil(np.multiply(STRETCHES, T)).astype(int)).tolist()
+    for first, last in zip([0, *ends], ends, strict=False):
+        rows, where = slice(first, last), f"in rounds {first + 1:,} to {last:,}"
+        regret = trial.setting.excess(trial.plays[rows], trial.means[rows])
+        summaries[f"its regret {where}"] = regret / (last - first)
+        summaries[f"how much its play moved {where}"] = moves[rows].mean()
+        for k in range(min(K, 4)):
+            part = "coordinate" if trial.case.of_gradients else "weight on arm"
+            summaries[f"its {part} {k} {where}"] = plays[rows, k].mean()
+    return summaries
