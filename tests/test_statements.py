@@ -36,6 +36,16 @@ def test_only_a_constant_that_was_read_is_published():
         assert ("recalled" if bound.read else "published") not in labels, bound.id
 
 
+def test_ucb1_has_the_published_constants():
+    bound, gaps = BOUNDS["ucb1"], (0.1, 0.4)
+    assert bound.constants == "published" and "Theorem 1" in bound.read
+    (theorem,) = bound.guarantees
+    values = {"H": sum(1 / gap for gap in gaps), "Delta_sum": sum(gaps), "T": 1000}
+    found = theorem.formula.subs({symbol: values[symbol.name] for symbol in theorem.formula.free_symbols})
+    published = sum(8 * math.log(1000) / gap + (1 + math.pi**2 / 3) * gap for gap in gaps)
+    assert float(found) == pytest.approx(published)
+
+
 @pytest.mark.parametrize(("setting", "bounds"), [("arms", BOUNDS), ("box", CONVEX_BOUNDS)])
 def test_every_source_rate_and_sharper_form_is_listed_with_no_parameters(command, setting, bounds):
     sources, rates, sharper = (

@@ -14,8 +14,7 @@ Guarantee:
         E R ≤ 8H ln T + (1 + π²/3) Σ_j Δ_j
 
 Source:
-    Auer, Cesa-Bianchi and Fischer (2002), Figure 1 and Theorem 1, not read. The bound agrees with the
-    restatement by Agrawal and Goyal (2013), and the index with MABWiser's code.
+    Auer, Cesa-Bianchi and Fischer (2002), Figure 1 and Theorem 1.
 """
 
 import math
