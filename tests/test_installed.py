@@ -6,6 +6,7 @@ import shlex
 import subprocess
 import sys
 import tomllib
+import zipfile
 
 import pytest
 import yaml
@@ -179,10 +180,34 @@ def test_the_floors_are_the_versions_that_are_tested(root, project):
     assert versions(declared) == versions((root / ".ci" / "floors.txt").read_text().split())
 
 
-@pytest.mark.parametrize(("update", "status"), [("+= losses", 0), ("+= losses**2", 1)])
-def test_the_ci_job_passes_a_good_learner_and_keeps_a_counterexample(root, command, write, update, status):
+@pytest.fixture
+def files(root):
     page = (root / "docs" / "library.md").read_text("utf-8")
-    files = dict(re.findall(r"^```\w+\n# (\S+)\n(.*?)^```", page, re.M | re.S))
+    return dict(re.findall(r"^```\w+\n# (\S+)\n(.*?)^```", page, re.M | re.S))
+
+
+@pytest.mark.parametrize("source", ["mine.py", "mine/__init__.py"])
+def test_the_ci_job_installs_a_project_with_a_flat_layout(files, write, tmp_path, tmp_path_factory, source):
+    *_, install, _, _ = yaml.safe_load(files["regret.yml"])["jobs"]["regret"]["steps"]
+    program, verb, here, wheels = install["run"].split()
+    write("pyproject.toml", '[project]\nname = "mine"\nversion = "1"')
+    write(source, files["mine.py"])
+    wheel, info = tmp_path / wheels.replace("*", "0-py3-none-any"), "regretcheck-0.dist-info"
+    wheel.parent.mkdir()
+    with zipfile.ZipFile(wheel, "w") as archive:  # an empty stand-in, since only its folder matters
+        archive.writestr(f"{info}/METADATA", "Metadata-Version: 2.1\nName: regretcheck\nVersion: 0")
+        archive.writestr(f"{info}/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true")
+        archive.writestr(f"{info}/RECORD", "")
+    site = tmp_path_factory.mktemp("site")
+    offline = ["--no-index", "--no-build-isolation", "--no-cache-dir", "--disable-pip-version-check"]
+    pip = [sys.executable, "-m", program, verb, *offline, "--target", site, here, wheel]
+    finished = subprocess.run(pip, cwd=tmp_path, capture_output=True, text=True)
+    assert finished.returncode == 0, finished.stdout + finished.stderr
+    assert (site / source).is_file() and (site / info).is_dir()
+
+
+@pytest.mark.parametrize(("update", "status"), [("+= losses", 0), ("+= losses**2", 1)])
+def test_the_ci_job_passes_a_good_learner_and_keeps_a_counterexample(files, command, write, update, status):
     assert len(files["regret.yml"].splitlines()) == 10
     *_, check, upload = yaml.safe_load(files["regret.yml"])["jobs"]["regret"]["steps"]
     learner = write("mine.py", files["mine.py"].replace("+= losses", update))
