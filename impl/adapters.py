@@ -1,15 +1,17 @@
 """Learner factories from river, SMPyBandits and MABWiser (the `peers` extra). They get 1 − loss as reward.
 
-An option may be a function of the problem, as in `horizon=lambda problem: problem.T`.
+An adapter calls its library as that library's docs say, and repairs nothing unless an option asks it to.
 
-Some policies count any non-zero reward as a success, or refuse a fractional one. They get a reward of 0 or 1
-instead, drawn with that mean from the learner's rng. `bernoulli=True` or `False` forces this on or off.
+An option may be a function of the problem, as in `horizon=lambda problem: problem.T`. Each run gets its own
+copy of the options, whose seeds and generators follow the run's rng.
+
+A policy whose docs require rewards of 0 or 1 gets such a reward, drawn with the mean 1 − loss from the
+learner's rng. `bernoulli=True` or `False` forces this on or off.
 
 The two for optimisers, on the ball and the box, are described in `impl.convex.adapters`.
 """
 
 import contextlib
-import inspect
 import io
 import random
 from functools import partial
@@ -19,9 +21,10 @@ import numpy as np
 
 from impl.arrays import Floats
 from impl.convex.adapters import from_river_optimizer, from_torch_optimizer
-from impl.libraries import import_library, member, option_values
+from impl.libraries import check_options, import_library, made, member, name_of, option_values, signature_of
 from impl.python_loop import Factory
-from theory import Problem
+from impl.reseeding import draw_seed
+from theory import InputError, Problem
 from theory.problem import require_setting
 
 __all__ = [
@@ -36,13 +39,24 @@ __all__ = [
 
 
 def from_river(policy: Any, /, *, bernoulli: bool | None = None, **options: Any) -> Factory:
-    """`policy` is a class of `river.bandit`, or its name. BayesUCB and a Beta `reward_obj` get draws."""
-    return partial(_River, _resolved(policy, "river.bandit"), options, bernoulli=bernoulli)
+    """`policy` is a class of `river.bandit`, or its name. One with a Beta `reward_obj` gets draws."""
+    library = import_library("river.bandit")
+    policy = member(library, policy)
+    _refuse_contextual(policy, library.base.ContextualPolicy)
+    check_options(policy, options)
+    if isinstance(options.get("reward_obj"), import_library("river.metrics").base.Metric):
+        raise InputError("a metric as reward_obj needs a truth and a prediction, and a round has one reward")
+    return partial(_River, policy, options, bernoulli=bernoulli)
 
 
-def from_river_ewa(learning_rate: Any = 0.5) -> Factory:
-    """river's `ensemble.EWARegressor`, as a full-information learner."""
-    return partial(_RiverEWA, _resolved("EWARegressor", "river.ensemble"), {"learning_rate": learning_rate})
+def from_river_ewa(learning_rate: Any = 0.5, *, normalise: bool = False) -> Factory:
+    """river's `ensemble.EWARegressor`, as a full-information learner that plays its weights.
+
+    They are 1 each until the first update, so the first play is no distribution. `normalise` divides them by
+    their sum.
+    """
+    mixer = _resolved("EWARegressor", "river.ensemble")
+    return partial(_RiverEWA, mixer, {"learning_rate": learning_rate}, normalise=normalise)
 
 
 def from_smpybandits(policy: Any, /, *, bernoulli: bool | None = None, **options: Any) -> Factory:
@@ -52,6 +66,9 @@ def from_smpybandits(policy: Any, /, *, bernoulli: bool | None = None, **options
     Two that are stepped in turn therefore share their chance. Its Beta posteriors make their own draws.
     """
     policy = member(smpybandits_policies(), policy)
+    if "seed" in options and "seed" not in signature_of(policy).parameters:  # many take any keyword
+        raise InputError(f"{name_of(policy)} takes no seed: each run seeds the generators that it draws from")
+    check_options(policy, options, positional=1)
     return partial(_SMPyBandits, _Importable(), policy, options, bernoulli=bernoulli)
 
 
@@ -73,24 +90,40 @@ class _Importable:
         return _Importable, ()
 
 
-def from_mabwiser(policy: Any, /, *, bernoulli: bool | None = None, **options: Any) -> Factory:
-    """`policy` is a class of `mabwiser.mab.LearningPolicy`, or its name. Each arm is tried once first.
+def from_mabwiser(
+    policy: Any,
+    /,
+    *,
+    bernoulli: bool | None = None,
+    try_each_arm: bool = False,
+    seed: Any = None,
+    **options: Any,
+) -> Factory:
+    """`policy` is a class of `mabwiser.mab.LearningPolicy`, or its name. `seed` is the `MAB`'s.
 
-    ThompsonSampling gets draws, unless it has a `binarizer`.
+    The library must be fitted before it predicts. That fit is on no data, or with `try_each_arm` on one pull
+    of each arm. ThompsonSampling gets draws, unless it has a `binarizer`.
     """
     library = import_library("mabwiser.mab")
-    return partial(
-        _MABWiser, library.MAB, member(library.LearningPolicy, policy), options, bernoulli=bernoulli
-    )
+    policies = library.LearningPolicy
+    policy = member(policies, policy)
+    _refuse_contextual(policy, (policies.LinGreedy, policies.LinTS, policies.LinUCB))
+    check_options(policy, options)
+    options = options | {"seed": seed}
+    return partial(_MABWiser, library.MAB, policy, options, bernoulli=bernoulli, try_each_arm=try_each_arm)
+
+
+def _refuse_contextual(policy: Any, contextual: Any) -> None:
+    if isinstance(policy, type) and issubclass(policy, contextual):
+        raise InputError(f"{name_of(policy)} needs a context, and a round has none")
 
 
 def _resolved(policy: Any, module: str) -> Any:
     return member(import_library(module), policy)
 
 
-def _values(options: dict[str, Any], problem: Problem) -> dict[str, Any]:
+def _require_arms(problem: Problem) -> None:
     require_setting(problem.setting, ["arms"], "a bandit or expert adapter")
-    return option_values(options, problem)
 
 
 class _Rewards:
@@ -110,12 +143,10 @@ class _River:
         rng: np.random.Generator,
         bernoulli: bool | None,
     ) -> None:
-        seeded = {"seed": int(rng.integers(2**32))} if "seed" in inspect.signature(policy).parameters else {}
-        self.policy, self.arms = policy(**seeded | _values(options, problem)), list(range(problem.K))
-        counts_successes = isinstance(self.policy, _resolved("BayesUCB", "river.bandit")) or isinstance(
-            getattr(self.policy, "reward_obj", None), _resolved("Beta", "river.proba")
-        )
-        self.reward = _Rewards(rng, bernoulli, counts_successes)
+        _require_arms(problem)
+        self.policy, self.arms = made(policy, options, problem, rng), list(range(problem.K))
+        binary = isinstance(getattr(self.policy, "reward_obj", None), _resolved("Beta", "river.proba"))
+        self.reward = _Rewards(rng, bernoulli, binary)
 
     def select(self) -> Any:
         return self.policy.pull(self.arms)
@@ -139,13 +170,16 @@ class _Column:
 
 class _RiverEWA:
     def __init__(
-        self, mixer: Any, options: dict[str, Any], problem: Problem, rng: np.random.Generator
+        self, mixer: Any, options: dict[str, Any], problem: Problem, rng: np.random.Generator, normalise: bool
     ) -> None:
+        _require_arms(problem)
+        columns = [_Column(arm) for arm in range(problem.K)]
         absolute = _resolved("Absolute", "river.optim.losses")()
-        self.mixer = mixer([_Column(arm) for arm in range(problem.K)], absolute, **_values(options, problem))
+        self.mixer = made(mixer, options, problem, rng, columns, absolute)
+        self.normalise = normalise
 
     def predict(self) -> list[float]:
-        total = sum(self.mixer.weights)  # they start at 1 each
+        total = sum(self.mixer.weights) if self.normalise else 1.0
         return [weight / total for weight in self.mixer.weights]
 
     def update(self, losses: Floats) -> None:
@@ -162,10 +196,11 @@ class _SMPyBandits:
         rng: np.random.Generator,
         bernoulli: bool | None,
     ) -> None:
-        random.seed(int(rng.integers(2**32)))
-        np.random.seed(rng.integers(2**32))  # noqa: NPY002
+        _require_arms(problem)
+        random.seed(draw_seed(rng))
+        np.random.seed(draw_seed(rng))  # noqa: NPY002
         with contextlib.redirect_stdout(io.StringIO()):
-            self.policy = policy(problem.K, **_values(options, problem))
+            self.policy = made(policy, options, problem, rng, problem.K)
             self.policy.startGame()
         self.reward = _Rewards(rng, bernoulli, needs_draws=False)
 
@@ -185,22 +220,30 @@ class _MABWiser:
         problem: Problem,
         rng: np.random.Generator,
         bernoulli: bool | None,
+        try_each_arm: bool,
     ) -> None:
-        self.arms = list(range(problem.K))
-        self.first_rewards: list[float] = []
-        chosen = policy(**_values(options, problem))
-        self.mab = mab(self.arms, chosen, seed=int(rng.integers(2**31)))
+        _require_arms(problem)
+        values = option_values(policy, options, problem, rng)
+        seed = values.pop("seed")
+        chosen = policy(**values)
+        self.mab = mab(list(range(problem.K)), chosen, seed=seed)
         sampler = _resolved("LearningPolicy", "mabwiser.mab").ThompsonSampling
         self.reward = _Rewards(rng, bernoulli, isinstance(chosen, sampler) and chosen.binarizer is None)
+        self.first_arms = list(range(problem.K)) if try_each_arm else []
+        self.first_rewards: list[float] = []
+        self._fit_when_ready()
 
     def select(self) -> Any:
         tried = len(self.first_rewards)
-        return tried if tried < len(self.arms) else self.mab.predict()
+        return tried if tried < len(self.first_arms) else self.mab.predict()
 
     def update(self, arm: int, loss: float) -> None:
-        if len(self.first_rewards) == len(self.arms):
+        if len(self.first_rewards) == len(self.first_arms):
             self.mab.partial_fit([arm], [self.reward(loss)])
-            return
-        self.first_rewards.append(self.reward(loss))
-        if len(self.first_rewards) == len(self.arms):
-            self.mab.fit(self.arms, self.first_rewards)
+        else:
+            self.first_rewards.append(self.reward(loss))
+            self._fit_when_ready()
+
+    def _fit_when_ready(self) -> None:
+        if len(self.first_rewards) == len(self.first_arms):
+            self.mab.fit(self.first_arms, self.first_rewards)

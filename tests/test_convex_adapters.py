@@ -47,7 +47,8 @@ def test_rivers_optimisers_agree_with_ours():
 
 def test_every_optimiser_of_river_stays_in_the_set_and_resumes():
     optim = pytest.importorskip("river.optim")
-    kinds = [kind for kind in optim.base.Optimizer.__subclasses__() if kind is not optim.Averager]
+    exported = set(optim.__all__) - {"Averager"}
+    kinds = [kind for kind in optim.base.Optimizer.__subclasses__() if kind.__name__ in exported]
     assert len(kinds) > 10
     for kind in [*kinds, lambda: optim.Averager(optim.SGD())]:
         factory = from_river_optimizer(

@@ -203,9 +203,9 @@ def test_seeds_do_not_depend_on_the_number_of_cores():
     ("library", "make"),
     [
         ("river", functools.partial(adapters.from_river, "UCB", delta=1)),
-        ("river", adapters.from_river_ewa),
+        ("river", functools.partial(adapters.from_river_ewa, normalise=True)),
         ("SMPyBandits", functools.partial(adapters.from_smpybandits, "klUCB")),
-        ("mabwiser", functools.partial(adapters.from_mabwiser, "UCB1")),
+        ("mabwiser", functools.partial(adapters.from_mabwiser, "UCB1", try_each_arm=True)),
     ],
 )
 @pytest.mark.filterwarnings("ignore")

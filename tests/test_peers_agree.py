@@ -69,7 +69,7 @@ def indices_a_round_later(policy, clock="t"):
 def test_hedge_is_rivers_ewa(losses, rng):
     pytest.importorskip("river")
     learner = ours("hedge")
-    peer = adapters.from_river_ewa(learner.tuning["eta"])(PROBLEM, rng)
+    peer = adapters.from_river_ewa(learner.tuning["eta"], normalise=True)(PROBLEM, rng)
     assert_allclose(play(learner, losses).plays, play(peer, losses).plays, rtol=1e-9)
 
 

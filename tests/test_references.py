@@ -161,8 +161,9 @@ def river_sampler(distribution, **options):
 @pytest.mark.parametrize(
     ("library", "make", "drawn"),
     [
-        ("river", partial(adapters.from_river, "BayesUCB"), True),
-        ("river", partial(adapters.from_river, "BayesUCB", bernoulli=False), False),
+        ("river", partial(adapters.from_river, "BayesUCB"), False),
+        ("river", partial(adapters.from_river, "BayesUCB", bernoulli=True), True),
+        ("river", partial(river_sampler, "Beta", bernoulli=False), False),
         ("river", partial(river_sampler, "Beta"), True),
         ("river", partial(river_sampler, "Gaussian"), False),
         ("river", partial(adapters.from_river, "UCB", delta=1), False),

@@ -51,7 +51,7 @@ class Result:
 PEERS: dict[str, Callable[[], Factory]] = {
     "river UCB": lambda: adapters.from_river("UCB", delta=1.0),
     "river Exp3": lambda: adapters.from_river("Exp3", gamma=0.02),
-    "river EWARegressor": lambda: adapters.from_river_ewa(0.02),
+    "river EWARegressor": lambda: adapters.from_river_ewa(0.02, normalise=True),
     "SMPyBandits UCBV": lambda: adapters.from_smpybandits("UCBV"),
     "SMPyBandits Exp3": lambda: adapters.from_smpybandits("Exp3", gamma=0.02),
     "SMPyBandits Exp3S": lambda: adapters.from_smpybandits(
@@ -68,7 +68,7 @@ PEERS: dict[str, Callable[[], Factory]] = {
         delta=lambda p: _tuning("glr-klucb", p)["delta"],
         alpha0=lambda p: _tuning("glr-klucb", p)["omega"],
     ),
-    "MABWiser UCB1": lambda: adapters.from_mabwiser("UCB1"),
+    "MABWiser UCB1": lambda: adapters.from_mabwiser("UCB1", try_each_arm=True),
     "SMPyBandits Thompson": lambda: adapters.from_smpybandits("Thompson"),
     "river SGD": lambda: adapters.from_river_optimizer("SGD", lr=lambda p: _tuning("ogd", p)["eta"]),
     "river SGD, 1/t": lambda: adapters.from_river_optimizer("SGD", step=lambda t: 1 / t),
