@@ -47,9 +47,6 @@ class Shares:
         margin = max(LEAST_FALL, 2 * math.hypot(self.error, later.error))
         return min(len(self), len(later)) >= RUNS and self.mean - later.mean > margin
 
-    def new_bet(self, alpha: float) -> Bet:
-        return Bet(alpha, (share / MUCH_BETTER for share in self.values))
-
 
 @dataclass(eq=False)
 class Progress:
@@ -59,6 +56,7 @@ class Progress:
     kind: str
     T: int  # the horizon in question
     decisive: float = math.inf  # from this horizon on, a share that is high and does not fall is a fault
+    telling: float = math.inf  # and from this one on, a share above idle play's is
     at: dict[int, Shares] = field(default_factory=dict)
     fewest: int = RUNS  # runs to pass on
     passed: int = 0  # the longest horizon at which it has
@@ -78,12 +76,25 @@ class Progress:
     @property
     def falls(self) -> bool:
         """On the way to this horizon, or past it."""
-        horizons = sorted(T for T in self.at if self.shorter <= T)
-        return any(self.at[T].falls_to(self.at[longer]) for T, longer in itertools.pairwise(horizons))
+        nearby = [self.at[T] for T in sorted(self.at) if self.shorter <= T]
+        learnt = any(
+            self.T < T and len(each) >= RUNS and each.mean <= MUCH_BETTER for T, each in self.at.items()
+        )
+        return learnt or any(one.falls_to(later) for one, later in itertools.combinations(nearby, 2))
+
+    @property
+    def allowed(self) -> float:
+        """The mean share of a learner that learns, at this horizon."""
+        return MUCH_BETTER if self.decisive <= self.T else 1.0
 
     @property
     def suspect(self) -> bool:
-        return self.decisive <= self.T and self.shares.mean > MUCH_BETTER and not self.falls
+        if self.decisive <= self.T:
+            return self.shares.mean > MUCH_BETTER and not self.falls
+        return self.telling <= self.T and self.stuck
+
+    def new_bet(self, alpha: float) -> Bet:
+        return Bet(alpha, (share / self.allowed for share in self.shares.values))
 
     @property
     def stuck(self) -> bool:

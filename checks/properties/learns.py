@@ -52,7 +52,7 @@ class Learns(Check):
         failed, seed = self._search.refuted
         shares, others = failed.shares, sorted(T for T in failed.at if failed.shorter <= T != failed.T)
         assert shares.bet is not None
-        message = f"{_described(failed)}; a learner that learns has at most {MUCH_BETTER:g} times"
+        message = f"{_described(failed)}; a learner that learns has at most {failed.allowed:g} times"
         beside = " and ".join(f"{failed.at[T].mean:.2g} at T = {T:,}" for T in others if failed.at[T])
         message += f". That does not fall: it is {beside}" * bool(beside)
         mistake = "climb the gradient" if failed.case.of_gradients else "take losses for rewards"
@@ -111,7 +111,8 @@ def _in_doubt(progress: Progress) -> bool:
     """It has not passed, and the budget's size does not excuse that."""
     if progress.passes:
         return False
-    if progress.stuck or (progress.suspect and (len(progress.shares) >= RUNS or progress.passed > 0)):
+    enough = len(progress.shares) > RUNS or progress.passed > 0
+    if progress.stuck or (progress.suspect and progress.shares.is_above(MUCH_BETTER) and enough):
         return True
     easy = progress.kind != DRAWN and progress.decisive <= SHORTEST and progress.T < progress.decisive
     return not progress.passed and (progress.kind == CLEAR or easy)

@@ -8,6 +8,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
+from statistics import median
 
 from checks.cases.steady import CLEAR
 from checks.evidence.learning import MORE_RUNS, MOST_RUNS, MUCH_BETTER, RUNS, STEP, Progress, Shares
@@ -21,7 +22,7 @@ SHORTEST, FIRST, WARMING_UP = 4000, 100, 20_000  # horizons: to accuse; to pass;
 DIFFICULTIES, PATIENCE = 6, 4  # a decisive horizon is so many times the case's difficulty, and the pace's
 LONGEST, MOST_DRAWN = 300_000, 300  # for cases that have passed; drawn cases
 BATCH, SLOW_CASE = 0.03, 0.25  # of the budget: for one step; for the runs at one horizon that accuses nobody
-PACE_RUNS = 8
+QUICKEST, PACE_ROUNDS = 32, 6000  # the pace's first horizon, and about what it plays at each
 
 
 @lru_cache(maxsize=64)
@@ -63,11 +64,15 @@ class LearningSearch:
         for kind, cases in setting.steady_cases(fewest, most).items():
             self._add(kind, cases)
         self._add("given to start from", (case for case in session.starts if not self.domain.excludes(case)))
+        yield from self.follow(cheaply=True)
+        clear = [each for each in self.cases.values() if each.kind == CLEAR]
+        yield from self._lengthen(clear[:2], WARMING_UP)
+        yield from self._lengthen(self.cases.values())
         yield from self.follow()
         for _ in range(MOST_DRAWN // 10 if self.cases else 0):
             if self.refuted or self.spent > share or session.left < 0.2:
                 return
-            yield from self._lengthen()
+            yield from self._lengthen(self.cases.values())
             sizes = fewest * (min(most, 16 * fewest) / fewest) ** session.rng.random(10) ** 2
             self._add(DRAWN, (setting.draw_steady(round(K), session.rng) for K in sizes))
             yield from self.follow(cheaply=True)
@@ -82,9 +87,9 @@ class LearningSearch:
         added = []
         for case in (self.domain.fit(case.stretched(1)) for case in cases):
             if case not in self.cases and idle_regret(case) > 1e-9:
-                decisive = self._decisive(case, kind)
-                T = min(decisive, max(SHORTEST, DIFFICULTIES * difficulty(case))) // STEP**2
-                self.cases[case] = Progress(case, kind, self._within(case, max(FIRST, T)), decisive)
+                decisive, telling = self._decisive(case, kind), max(SHORTEST, DIFFICULTIES * difficulty(case))
+                T = self._within(case, max(FIRST, min(decisive, telling) / STEP**2))
+                self.cases[case] = Progress(case, kind, T, decisive, STEP**2 * int(telling / STEP**2))
                 added.append(self.cases[case])
         return added
 
@@ -107,22 +112,23 @@ class LearningSearch:
 
     def _measure_the_pace(self, cases: list[Case]) -> Strand:
         """Each case starts where the last passed, and the horizon doubles until this one does."""
-        T = 8
+        T = QUICKEST
         for case in cases:
             for progress in self._add(NARROWING, [case]):
-                first, progress.T = progress.T, self._within(progress.case, T)
+                first, last = progress.T, self._within(progress.case, progress.decisive)
+                progress.T = T = self._within(progress.case, T)
                 while True:
-                    runs = PACE_RUNS if progress.T < 1000 else RUNS
-                    if not self._affords(progress, progress.T, runs, 2 * BATCH):
+                    runs = min(max(PACE_ROUNDS // T, RUNS), 2 * MORE_RUNS)
+                    if not self._affords(progress, T, runs, 2 * BATCH):
                         return
-                    yield from self._run([(progress, progress.T, runs)])
-                    if (T := progress.T) >= self._within(progress.case, progress.decisive) or progress.passes:
-                        break
+                    yield from self._run([(progress, T, runs)])
                     if progress in self._given_up:
                         return
-                    progress.T = self._within(progress.case, min(2 * T, progress.decisive))
-                if not progress.passes:
-                    return
+                    if median(progress.shares.values) <= MUCH_BETTER:  # a run that locks in is not slow
+                        break
+                    if last <= T:
+                        return
+                    progress.T = T = min(2 * T, last)
                 self._pace.append((difficulty(progress.case), T))
                 progress.T = max(T, first)
         if len(self._pace) == len(cases):
@@ -157,13 +163,13 @@ class LearningSearch:
         return self._runs_to_refute(progress) * self._share(progress, progress.T) / STEP
 
     def _runs_to_refute(self, progress: Progress) -> float:
-        bet = progress.shares.bet or progress.shares.new_bet(self.session.record.bet_alarms.next)
+        bet = progress.shares.bet or progress.new_bet(self.session.record.bet_alarms.next)
         return min(MOST_RUNS, max(1.0, bet.draws_needed))
 
     def _next_runs(self, progress: Progress, cheaply: bool) -> list[tuple[int, int]]:
         """Horizons, and how many runs at each. It may move the case on to a longer horizon."""
         shares, T, longer = progress.shares, progress.T, self._longer(progress)
-        most = BATCH if cheaply and not progress.passed else SLOW_CASE
+        most = BATCH if cheaply and not (progress.passed or progress.stuck) else SLOW_CASE
         if len(shares) < RUNS or (shares.mean <= MUCH_BETTER and progress.decisive <= T):
             runs = max(2, RUNS - len(shares))
             return [(T, runs)] * self._affords(progress, T, runs, most)
@@ -187,21 +193,25 @@ class LearningSearch:
         shares, T = progress.shares, progress.T
         if shares.is_above(MUCH_BETTER):
             progress.fewest = MORE_RUNS
-        shares.bet = shares.bet or shares.new_bet(self.session.record.bet_alarms.take())
+        shares.bet = shares.bet or progress.new_bet(self.session.record.bet_alarms.take())
         room = max(2, int(min(BATCH, self.session.left / 2) / self._share(progress, T)))
         runs = min(math.ceil(self._runs_to_refute(progress)), room, 2 * len(shares))
         if len(shares) >= MOST_RUNS or not self._affords(progress, T, runs, 1.0):
             return []
-        wanted = [(T, runs)]
+        wanted, total = [(T, runs)], len(shares) + runs
         shorter, longer = self._within(progress.case, progress.shorter), self._longer(progress)
-        if (
-            shorter < T
-            and (lacking := min(MORE_RUNS, len(shares) + runs) - len(progress.at.get(shorter, ()))) > 0
-        ):
+        if shorter < T and (lacking := total - len(progress.at.get(shorter, ()))) > 0:
             wanted.append((shorter, lacking))
+        # A bet that is long is on runs that differ much, and then it takes many longer ones to see a fall.
         spare = self.session.left / 2 - self._runs_to_refute(progress) * self._share(progress, T)
-        if longer > T and longer not in progress.at and len(shares) > RUNS:
-            wanted += [(longer, RUNS)] * self._affords(progress, longer, RUNS, spare)
+        lacking = max(RUNS, total // 8) - len(progress.at.get(longer, ()))
+        if (
+            longer > T
+            and lacking > 0
+            and len(shares) > RUNS
+            and self._affords(progress, longer, lacking, spare)
+        ):
+            wanted.append((longer, lacking))
         return wanted
 
     def _vary(self, progress: Progress) -> None:
@@ -212,11 +222,13 @@ class LearningSearch:
             mutants = (session.plan.setting.mutate(case, case, session.rng) for _ in range(6))
             self._add(DRAWN, [*session.plan.setting.variants(case, self.domain), *mutants])
 
-    def _lengthen(self) -> Strand:
+    def _lengthen(self, cases: Iterable[Progress], at_least: int = 0) -> Strand:
         """A learner may find the best arm and lose it later, so the shortest passes get one longer run."""
         wanted, cost = [], 0.0
-        for progress in sorted((each for each in self.cases.values() if each.passes), key=_needs_length):
-            T = self._within(progress.case, STEP * progress.T)
+        for progress in sorted(
+            (each for each in cases if each.passes and not self.refuted), key=_needs_length
+        ):
+            T = self._within(progress.case, max(at_least, STEP * progress.T))
             if progress.T < T <= LONGEST and (cost := cost + self._share(progress, T)) <= 4 * BATCH:
                 progress.T, progress.fewest = T, 1
                 wanted.append((progress, T, 1))
@@ -243,8 +255,8 @@ class LearningSearch:
                 shares.values.append(outcome.extract)
             else:  # it is lost, and leaving it out could favour the bet
                 self._given_up.add(progress)
-            if shares.bet is not None:
-                shares.bet.settle(outcome.extract / MUCH_BETTER if outcome.complete else 0.0)
+            if shares.bet is not None and job.case.T == progress.T:
+                shares.bet.settle(outcome.extract / progress.allowed if outcome.complete else 0.0)
         for progress, job in runs:
             if job.case.T == progress.T and progress.suspect and (bet := progress.shares.bet) and bet.won:
                 self.refuted = progress, job.seed
