@@ -189,7 +189,7 @@ def test_a_trend_is_no_lead_only_where_the_plays_are_a_proved_references(monkeyp
     def trend(session):
         return Heading(session.record.worst, "rises", session.record.worst.case)
 
-    monkeypatch.setattr("checks.properties.regret.heading_across", trend)
+    monkeypatch.setattr("checks.properties.regret_doubts.heading_across", trend)
     result = regret_of(Hedge, 100_000, T=(1, 500), **question)
     assert result.verdict == verdict and ("at that pace" in result.message) == (verdict != "holds")
 

@@ -34,7 +34,7 @@ def _scaled(x: Any) -> Scaled:
 
 
 def _plain(x: Scaled) -> Any:
-    return x.sign * np.exp2(x.power)
+    return _snapped(x.sign * np.exp2(x.power))
 
 
 def _snapped(x: Any) -> Any:
@@ -54,7 +54,7 @@ def _negative(x: Scaled) -> Scaled:
 
 
 def _power(x: Scaled, y: Scaled) -> Scaled:
-    exponent = _snapped(_plain(y))
+    exponent = _plain(y)
     sign = np.where(x.sign == 0, 1.0, x.sign) ** exponent
     return Scaled(sign, np.where(exponent == 0, 0.0, x.power * exponent))
 

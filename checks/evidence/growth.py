@@ -131,3 +131,8 @@ class Growth:
             if slope.estimate <= slope.allowed and slope.high <= cap:
                 return "holds", slope
         return "inconclusive", whole
+
+
+def least_constant(growths: Sequence[Growth]) -> float:
+    """That would do on their points."""
+    return max(point.ratio for growth in growths for point in growth.points)

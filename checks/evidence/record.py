@@ -18,10 +18,12 @@ class Coverage:
     rounds: int = 0
     longest: int = 0
     closeness: float = 0.0  # how near a run came to failing, which is at 1
+    closest: Case | None = None  # the first case to come so near
 
-    def add(self, rounds: int, closeness: float = 0.0) -> None:
-        self.runs, self.rounds = self.runs + 1, self.rounds + rounds
-        self.longest, self.closeness = max(self.longest, rounds), max(self.closeness, closeness)
+    def add(self, rounds: int, closeness: float = 0.0, case: Case | None = None) -> None:
+        self.runs, self.rounds, self.longest = self.runs + 1, self.rounds + rounds, max(self.longest, rounds)
+        if closeness > self.closeness:
+            self.closeness, self.closest = closeness, case
 
 
 class Record:

@@ -17,7 +17,7 @@ from checks.settings.trial import Trial
 
 TELLING_SHARE = 0.05  # of the budget, for one case
 RETUNING = 0.5  # the most of the budget, for these few runs
-RETUNING_SIZES = ((3, 1500), (2, 450), (5, 2400))  # K and T
+RETUNING_RUNS = ((3, 1500, "beta"), (2, 450, "beta"), (5, 2400, "bernoulli"))  # K, T and the noise
 
 
 class Agreement(Check):
@@ -63,10 +63,13 @@ class Agreement(Check):
 
         plan, found = session.plan, session.record.counterexamples[self.name]
         assert plan.algorithm is not None
-        cases = [
-            plan.domain.fit(with_so_many_arms(plan.setting.long_cases(T)["noisy switching"], K))
-            for K, T in RETUNING_SIZES
-        ]
+        cases = []
+        for K, T, noise in RETUNING_RUNS:
+            case = with_so_many_arms(plan.setting.long_cases(T)["noisy switching"], K)
+            strength = 1.0 if noise == "bernoulli" else 0.6
+            cases.append(
+                plan.domain.fit(case.with_phase(0, replace(case.phases[0], noise=noise, strength=strength)))
+            )
         jobs = [*map(session.job, cases), session.job(found.case, found.seed)]
         outcomes = yield Batch([replace(job, extract=copy) for job in jobs], "urgent", recorded=False)
         if not all(outcome.complete for outcome in outcomes[:-1]) or outcomes[-1].extract is None:

@@ -23,7 +23,8 @@ from theory import InputError
 HORIZONS = (12, 150, 2000)
 SHARE = 0.5  # of the budget, for the comparison in law
 PAIRS = 20  # in one step
-FEWEST_PAIRS, MOST_PAIRS = 60, 1000  # of one case: a sure difference takes some 35 to show
+FEWEST_PAIRS, MOST_PAIRS = 60, 400  # of one case: a sure difference takes some 35 to show
+BY_CHANCE = 1.0  # the closeness of a run that differs from the reference's, and proves nothing by it
 STRETCHES = (1 / 16, 1 / 4, 1)  # where each ends, as a share of the run
 
 
@@ -43,7 +44,7 @@ class OwnReference(Check):
         if (row := first_difference(trial.plays, expected.plays, plan.question.tolerance)) is None:
             return 0.0
         if _is_random(expected) and _is_random(_reference_run(plan, trial, trial.seed, row + 1)):
-            return None
+            return BY_CHANCE
         played, wanted = trial.plays[row].tolist(), expected.plays[row].tolist()
         message = f"in round {row + 1:,} it played {played}, but the reference plays {wanted}"
         message += ". If that is a tie, break it as the reference does" * (trial.feedback == "bandit")
@@ -57,6 +58,11 @@ class OwnReference(Check):
         return [
             self._compare_in_law(session, sorted(dict.fromkeys(map(domain.fit, cases)), key=lambda c: c.T))
         ]
+
+    def settle(self, session: Session) -> list[Strand]:
+        """A reference may draw only on cases that some other check chose."""
+        case = session.record.coverage[self.name].closest
+        return [self._compare_in_law(session, [case])] if case and not self._tests else []
 
     def reproduce(self, session: Session, saved: Counterexample) -> Steps[CheckResult | None]:
         if "pairs" not in saved.fault.details:
@@ -77,7 +83,7 @@ class OwnReference(Check):
 
         for case in (case for case in cases if session.affords(case, SHARE / FEWEST_PAIRS / 4)):
             outcomes = yield Batch(session.jobs(case, 2))
-            if any(each.complete and self.name not in each.inspections for each in outcomes):
+            if any(each.inspections.get(self.name) == BY_CHANCE for each in outcomes):
                 self._tests[case], spent[case] = SignTest(record.bet_alarms.take()), 0.0
         while self.name not in record.counterexamples and sum(spent.values()) < SHARE:
             open_ = [case for case, test in self._tests.items() if test.draws < MOST_PAIRS]
@@ -105,8 +111,13 @@ class OwnReference(Check):
         return Fault(self.name, message, None, {"pairs": test.draws, "false_alarm": test.alpha})
 
     def conclude(self, session: Session) -> CheckResult:
-        if not self._tests:
+        if not self._tests and session.record.coverage[self.name].closest is None:
             return super().conclude(session)
+        if not self._tests:
+            message = (
+                f"the reference draws at random, and comparing laws takes many runs; {session.more_budget()}"
+            )
+            return CheckResult(self.name, "inconclusive", message)
         pairs = [test.draws for test in self._tests.values()]
         evidence = {"cases": len(pairs), "pairs": sum(pairs), "longest": max(case.T for case in self._tests)}
         message = (
@@ -136,12 +147,12 @@ def _reference_run(plan: Plan, beside: Trial, seed: int, rounds: int) -> Trial:
         )
     except Declined as refusal:
         raise InputError(f"the reference declines a problem {where}: {refusal}") from None
-    if trial.error is not None:
-        raise InputError(f"{where} the reference fails: " + str(trial.error).replace("the learner", "it", 1))
-    if trial.feedback != beside.feedback:
+    if trial.feedback not in (None, beside.feedback):
         raise InputError(
             f"the reference has {trial.feedback} feedback, but the learner has {beside.feedback}"
         )
+    if trial.error is not None:
+        raise InputError(f"{where} the reference fails: " + str(trial.error).replace("the learner", "it", 1))
     return trial
 
 

@@ -16,6 +16,7 @@ from checks.search.session import Batch, Session, Steps, Strand
 from checks.settings import SETTINGS
 from checks.settings.trial import Trial
 from impl.cases import Case
+from theory import InputError
 
 NARROWING, DRAWN = "narrowing gaps", "drawn at random"
 SHORTEST, FIRST, WARMING_UP = 4000, 100, 20_000  # horizons: to accuse; to pass; to learn a clear case in
@@ -78,6 +79,8 @@ class LearningSearch:
             yield from self.follow(cheaply=True)
 
     def start_from(self, case: Case) -> None:
+        if self.domain.excludes(case) or idle_regret(case) <= 0:
+            raise InputError("the saved case is not a stationary one of its domain, with something to learn")
         self.cases[case] = Progress(case, CLEAR, case.T, case.T)
 
     def at(self, progress: Progress, T: int | None = None) -> Case:
@@ -156,11 +159,11 @@ class LearningSearch:
         return [each for each in self.cases.values() if not each.passes and each not in self._given_up]
 
     def _cost(self, progress: Progress) -> float:
-        """Of its next horizon; or for a suspect, of its bet, which is worth much more."""
-        if not progress.suspect or len(progress.shares) < RUNS:
-            worse = max(1.0, progress.shares.mean) if progress.shares else 1.0
-            return RUNS * self._share(progress, progress.T * (STEP if progress.shares else 1)) / worse**4
-        return self._runs_to_refute(progress) * self._share(progress, progress.T) / STEP
+        """Of its next horizon, or of a suspect's bet. One that looks worse than idle play counts far less."""
+        worse = min(2.0, max(1.0, progress.shares.mean)) if progress.shares else 1.0
+        if progress.suspect and len(progress.shares) >= RUNS:
+            return self._runs_to_refute(progress) * self._share(progress, progress.T) / STEP / worse**4
+        return RUNS * self._share(progress, progress.T * (STEP if progress.shares else 1)) / worse**4
 
     def _runs_to_refute(self, progress: Progress) -> float:
         bet = progress.shares.bet or progress.new_bet(self.session.record.bet_alarms.next)
@@ -216,7 +219,8 @@ class LearningSearch:
 
     def _vary(self, progress: Progress) -> None:
         """A share a little above a half is costly to confirm, and a neighbour's may be higher."""
-        if len(progress.shares) >= MORE_RUNS and self._cost(progress) > BATCH and len(self._varied) < 5:
+        costly = self._runs_to_refute(progress) * self._share(progress, progress.T) > SLOW_CASE / 2
+        if len(progress.shares) >= MORE_RUNS and costly and len(self._varied) < 5:
             self._varied.add(progress)
             session, case = self.session, self.at(progress)
             mutants = (session.plan.setting.mutate(case, case, session.rng) for _ in range(6))

@@ -234,7 +234,7 @@ class Session:
             if isinstance(inspection, Fault) and (recorded or name == "responds"):
                 record.refute(Counterexample(inspection, job.case, job.seed))
             elif recorded and not isinstance(inspection, Fault):
-                record.coverage[name].add(outcome.played, inspection)
+                record.coverage[name].add(outcome.played, inspection, job.case)
         if recorded and outcome.complete and outcome.reading and self.plan.claim:
             self._tally(job, outcome, outcome.reading, self.plan.claim)
 
