@@ -1,6 +1,5 @@
 """What the user asks about a learner."""
 
-import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields
 from functools import cached_property
@@ -55,8 +54,8 @@ class Question:
         self._check_the_reference()
         self._check_the_claim()
         self._check_the_sense()
-        if not 0 < self.fraction < math.inf:
-            raise InputError(f"fraction must be positive and finite, not {self.fraction}")
+        if not 0 < self.fraction < 1e100:
+            raise InputError(f"fraction must be positive and finite, not {self.fraction!s:.60}")
         if not 0 <= self.tolerance < 1:
             raise InputError(f"tolerance must lie in [0, 1), not {self.tolerance}")
         if self.bound is not None or self.rate is not None:

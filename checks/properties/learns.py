@@ -50,16 +50,19 @@ class Learns(Check):
         if self._search.refuted is None:
             return
         failed, seed = self._search.refuted
-        shares, others = failed.shares, sorted(T for T in failed.at if failed.shorter <= T != failed.T)
+        shares, others = (
+            failed.shares,
+            sorted(T for T in failed.at if failed.shorter <= T != failed.T and failed.at[T]),
+        )
         assert shares.bet is not None
         message = f"{_described(failed)}; a learner that learns has at most {failed.allowed:g} times"
-        beside = " and ".join(f"{failed.at[T].mean:.2g} at T = {T:,}" for T in others if failed.at[T])
+        beside = " and ".join(
+            f"{failed.at[T].mean:.2g} at T = {T:,}" for T in dict.fromkeys(others[:1] + others[-1:])
+        )
         message += f". That does not fall: it is {beside}" * bool(beside)
         mistake = "climb the gradient" if failed.case.of_gradients else "take losses for rewards"
-        clear = [
-            each.shares.mean for each in self._search.cases.values() if each.kind == CLEAR and each.shares
-        ]
-        message += f". Does it {mistake}?" * (min([shares.mean, *clear]) > 1 and shares.mean > STUCK)
+        played = [each.shares.mean for each in self._search.cases.values() if each.shares]
+        message += f". Does it {mistake}?" * (min(played) > 1 and shares.mean > STUCK)
         details = {"share": shares.mean, "seeds": len(shares), "false_alarm": shares.bet.alpha}
         fault = Fault(self.name, message, None, details | {"kind": failed.kind})
         session.record.refute(Counterexample(fault, self._search.at(failed), seed))

@@ -7,7 +7,6 @@ outlives the run, or make one that the system seeds. A clock, or a C library's o
 import functools
 import gc
 import os
-import pickle
 import random
 import sys
 from collections.abc import Callable
@@ -32,7 +31,8 @@ class OtherSources:
 
     def __init__(self) -> None:
         self.requests = 0  # for the system's entropy
-        self._generators: dict[int, random.Random | np.random.BitGenerator] = {}
+        global_ones = random.random.__self__, np.random.get_bit_generator()  # type: ignore[attr-defined]
+        self._generators: dict[int, Any] = {id(each): each for each in global_ones}
         self._counting, self._occasions = False, 0
 
     def count_requests(self) -> None:
@@ -65,16 +65,24 @@ class OtherSources:
         if self._occasions.bit_count() == 1:
             self.find_generators()
 
-    def states(self) -> bytes:
-        states: list[Any] = [random.getstate(), np.random.get_state(legacy=False)]  # noqa: NPY002
-        for each in self._generators.values():
-            states.append(random.Random.getstate(each) if isinstance(each, random.Random) else each.state)
+    def states(self) -> list[Any]:
+        states: list[Any] = [
+            random.Random.getstate(each) if isinstance(each, random.Random) else _plain(each.state)
+            for each in self._generators.values()
+        ]
         if torch := sys.modules.get("torch"):
-            states.append(bytes(torch.get_rng_state().numpy()))
+            states.append(_plain(torch.get_rng_state().numpy()))
         if numba := sys.modules.get("numba._helperlib"):  # compiled code has two generators of its own
             pointers = numba.rnd_get_np_state_ptr(), numba.rnd_get_py_state_ptr()
             states += map(numba.rnd_get_state, pointers)
-        return pickle.dumps(states)
+        return states
+
+
+def _plain(state: Any) -> Any:
+    """Without arrays, so that it can be compared."""
+    if isinstance(state, dict):
+        return list(map(_plain, state.values()))
+    return state.tobytes() if isinstance(state, np.ndarray) else state
 
 
 def _is_unseeded(generator: random.Random, a: Any = None, version: int = 2) -> bool:
