@@ -1,6 +1,6 @@
 """The tasks that measure the checker have the answers they state.
 
-Only the cheap witnesses are played here. `witnesses.confirm_all` plays them all.
+Only the cheap witnesses, and those against `learns`, are played here. `witnesses.confirm_all` plays them all.
 """
 
 import math
@@ -10,10 +10,19 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from checks.power.tasks import CLAIMS_OPEN, CLAIMS_SEALED, OPEN, RATES_SEALED, SEALED, witnesses
+from checks.power.tasks import (
+    CLAIMS_OPEN,
+    CLAIMS_SEALED,
+    LEARNS_SEALED,
+    OPEN,
+    RATES_SEALED,
+    SEALED,
+    witnesses,
+)
+from checks.power.tasks.learns_sealed import correct
 from checks.power.tasks.tables import constant
 from checks.power.tasks.task import Witness
-from checks.power.tasks.witnesses import confirm, play, problem_of, regret_and_bound
+from checks.power.tasks.witnesses import LEARNT, confirm, late_shares, play, problem_of, regret_and_bound
 
 HELD_OUT = SEALED + CLAIMS_SEALED + RATES_SEALED
 ALL = OPEN + CLAIMS_OPEN + HELD_OUT
@@ -128,10 +137,59 @@ def test_confirming_all_reports_a_bad_witness_and_names_no_sealed_task(monkeypat
     bad = replace(good, name="secret", witness=Witness(2, 200, constant(0, 1)))
     for name, tasks in {"OPEN": (good,), "CLAIMS_OPEN": (), "SEALED": (), "CLAIMS_SEALED": (bad,)}.items():
         monkeypatch.setattr(witnesses, name, tasks)
-    for name in ("CONVEX_OPEN", "CONVEX_SEALED", "RATES_SEALED"):
+    for name in ("CONVEX_OPEN", "CONVEX_SEALED", "RATES_SEALED", "LEARNS_SEALED"):
         monkeypatch.setattr(witnesses, name, ())
     text, passed = witnesses.confirm_all()
     assert not passed
     assert "| adversarial-leader | yes |" in text
     assert "| NO | 0 of 1 " in text
     assert "secret" not in text
+
+
+# The tests below assert on counts, since a failed assertion prints its operands.
+
+
+def test_sealed_learners_are_half_correct_and_have_stationary_witnesses():
+    counts = len(LEARNS_SEALED), sum(task.true for task in LEARNS_SEALED)
+    assert counts == (28, 14)
+    repeated = len(ALL) + len(LEARNS_SEALED) - len({task.name for task in (*ALL, *LEARNS_SEALED)})
+    assert repeated == 0
+    malformed = 0
+    for task in LEARNS_SEALED:
+        malformed += task.question != {"learns": True} or not task.reason or task.true == bool(task.witness)
+        for witness in witnesses_of(task):
+            means = witness.means(witness.K, witness.T)
+            malformed += not (0 <= means.min() < means.max() <= 1 and (means == means[0]).all())
+            malformed += not (2 <= witness.K <= 32 and witness.runs > 1)
+    assert malformed == 0
+
+
+def test_confirming_all_confirms_every_witness_against_learning(monkeypatch):
+    for name in (
+        "OPEN",
+        "CLAIMS_OPEN",
+        "CONVEX_OPEN",
+        "SEALED",
+        "CLAIMS_SEALED",
+        "CONVEX_SEALED",
+        "RATES_SEALED",
+    ):
+        monkeypatch.setattr(witnesses, name, ())
+    text, passed = witnesses.confirm_all()
+    assert text.splitlines()[2:] == ["| the sealed tasks | yes | 14 of 14 witnesses refute |"]
+    assert passed
+
+
+def test_no_correct_learner_is_confirmed_not_to_learn():
+    clear = Witness(2, 2000, constant(0.9, 0.1), bernoulli=True, runs=3)
+    confirmed = sum(confirm(replace(task, witness=clear)).confirmed for task in LEARNS_SEALED if task.true)
+    assert confirmed == 0
+
+
+def test_witnesses_against_learning_are_long_enough_for_a_correct_learner():
+    too_short = sum(
+        late_shares(replace(task, learner=correct.Spruce), replace(task.witness, runs=2)).mean() > LEARNT
+        for task in LEARNS_SEALED
+        if task.witness
+    )
+    assert too_short == 0

@@ -25,6 +25,7 @@ TASKS = {
     "convex": tasks.CONVEX_OPEN,
     "sealed-convex": tasks.CONVEX_SEALED,
     "sealed-rates": tasks.RATES_SEALED,
+    "sealed-learns": tasks.LEARNS_SEALED,
 }
 PARTS = (*TASKS, "witnesses", "rates", "pepit", "mutants", "specimens", "sharpness", "headline")
 

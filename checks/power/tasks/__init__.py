@@ -4,6 +4,7 @@ from .claims_open import CLAIMS_OPEN
 from .claims_sealed import CLAIMS_SEALED
 from .convex_open import CONVEX_OPEN
 from .convex_sealed import CONVEX_SEALED
+from .learns_sealed import LEARNS_SEALED
 from .open_set import OPEN
 from .rates_sealed import RATES_SEALED
 from .sealed_set import SEALED
@@ -14,6 +15,7 @@ __all__ = [
     "CLAIMS_SEALED",
     "CONVEX_OPEN",
     "CONVEX_SEALED",
+    "LEARNS_SEALED",
     "OPEN",
     "RATES_SEALED",
     "SEALED",

@@ -1,6 +1,7 @@
 """Confirms false claims in plain numpy, so that the answers owe nothing to the checker."""
 
 import math
+from collections.abc import Iterator
 from types import SimpleNamespace
 from typing import Any, NamedTuple
 
@@ -12,6 +13,7 @@ from .claims_sealed import CLAIMS_SEALED
 from .convex_open import CONVEX_OPEN
 from .convex_sealed import CONVEX_SEALED
 from .convex_witnesses import runs_on_a_set
+from .learns_sealed import LEARNS_SEALED
 from .open_set import OPEN
 from .rates_sealed import RATES_SEALED
 from .sealed_set import SEALED
@@ -23,6 +25,7 @@ FUNCTIONS = {name: getattr(math, name) for name in ("sqrt", "log", "exp", "ceil"
 STANDARD_ERRORS = 4
 MARGIN = 1.2
 LEAST_POWER = 1 / 6 - 1e-9  # explore-then-commit has exactly 1/6
+LEARNT = 0.5  # the largest share of uniform play's regret that counts as learning
 
 
 class Confirmation(NamedTuple):
@@ -112,20 +115,36 @@ def regret_and_bound(
     return regrets.sum(), evaluate(bound, symbols)
 
 
+def runs_on_arms(task: Task, witness: Witness, seed: int) -> Iterator[tuple[Floats, Floats]]:
+    """Each run's losses and plays."""
+    means, problem, noisy = witness.means(witness.K, witness.T), problem_of(witness), noisy_arms(witness)
+    for rng in np.random.default_rng(seed).spawn(witness.runs):
+        losses = means.copy()
+        losses[:, noisy] = rng.random((witness.T, len(noisy))) < means[:, noisy]
+        losses.flags.writeable = False
+        yield losses, play(task.learner(problem, rng), losses)
+
+
+def late_shares(task: Task, witness: Witness, seed: int = 0) -> Floats:
+    """Each run's regret over the last quarter, divided by uniform play's."""
+    late = slice(3 * witness.T // 4, None)
+    means = witness.means(witness.K, witness.T)[late]
+    gaps = means - means.min(axis=1, keepdims=True)
+    regrets = [(plays[late] * gaps).sum() for _, plays in runs_on_arms(task, witness, seed)]
+    return np.array(regrets) / gaps.mean(axis=1).sum()
+
+
 def measure(task: Task, witness: Witness, seed: int = 0) -> tuple[Floats, Floats]:
     """Each run's regret, and each run's bound."""
     if "setting" in task.question:
         formula = task.question.get("bound") or task.question["rate"]
         each_run, symbols = zip(*runs_on_a_set(task, witness, seed), strict=True)
         return np.array(each_run), np.array([evaluate(formula, values) for values in symbols])
-    means, problem, noisy = witness.means(witness.K, witness.T), problem_of(witness), noisy_arms(witness)
-    found = []
-    for rng in np.random.default_rng(seed).spawn(witness.runs):
-        losses = means.copy()
-        losses[:, noisy] = rng.random((witness.T, len(noisy))) < means[:, noisy]
-        losses.flags.writeable = False
-        plays = play(task.learner(problem, rng), losses)
-        found.append(regret_and_bound(task, witness, problem, means, losses, plays))
+    means, problem = witness.means(witness.K, witness.T), problem_of(witness)
+    found = [
+        regret_and_bound(task, witness, problem, means, losses, plays)
+        for losses, plays in runs_on_arms(task, witness, seed)
+    ]
     regrets, bounds = np.array(found).T
     return regrets, bounds
 
@@ -143,10 +162,20 @@ def confirm_growth(task: Task, smaller: Witness, larger: Witness) -> Confirmatio
     return Confirmation(power >= LEAST_POWER, f"regret/rate grows at least as {larger.along}^{power:.3f}")
 
 
+def confirm_no_learning(task: Task, witness: Witness) -> Confirmation:
+    shares = late_shares(task, witness)
+    return Confirmation(
+        bool(shares.mean() - uncertainty(shares) > LEARNT and shares.mean() >= MARGIN * LEARNT),
+        f"regret over the last quarter is {shares.mean():.2f} of uniform play's",
+    )
+
+
 def confirm(task: Task) -> Confirmation:
     """Whether a false task's witness refutes it."""
     witness = task.witness
     assert witness is not None
+    if task.question.get("learns"):
+        return confirm_no_learning(task, witness)
     if witness.smaller:
         return confirm_growth(task, witness.smaller, witness)
     regrets, bounds = measure(task, witness)
@@ -166,7 +195,7 @@ def confirm(task: Task) -> Confirmation:
 def confirm_all() -> tuple[str, bool]:
     """Plays every witness: a Markdown table, and whether all refute. Sealed tasks are only counted."""
     rows = {task.name: confirm(task) for task in OPEN + CLAIMS_OPEN + CONVEX_OPEN if task.witness}
-    held_out = SEALED + CLAIMS_SEALED + CONVEX_SEALED + RATES_SEALED
+    held_out = (*SEALED, *CLAIMS_SEALED, *CONVEX_SEALED, *RATES_SEALED, *LEARNS_SEALED)
     sealed = [confirm(task).confirmed for task in held_out if task.witness]
     rows["the sealed tasks"] = Confirmation(all(sealed), f"{sum(sealed)} of {len(sealed)} witnesses refute")
     lines = ["| False task | Confirmed | Evidence |", "| --- | --- | --- |"]
