@@ -3,7 +3,24 @@
 PYTEST_DONT_REWRITE, or pytest warns when it starts after this import.
 """
 
-from checks.api import Interrupted, check_learner, parametrize_with_checks, replay
-from checks.reporting.report import Report
+from typing import TYPE_CHECKING
+
+from theory.plumbing.importing import on_first_use
+
+if TYPE_CHECKING:
+    from checks.api import Interrupted, check_learner, parametrize_with_checks, replay
+    from checks.reporting.report import Report
+else:
+    __getattr__ = on_first_use(
+        __name__,
+        {
+            "api": ["Interrupted", "check_learner", "parametrize_with_checks", "replay"],
+            "reporting.report": ["Report"],
+        },
+    )
 
 __all__ = ["Interrupted", "Report", "check_learner", "parametrize_with_checks", "replay"]
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

@@ -68,10 +68,13 @@ def test_quiet_arms_have_no_noise_and_a_frozen_case_has_none_at_all():
 @pytest.mark.parametrize("name", SETTINGS)
 def test_every_pattern_exists_at_the_smallest_sizes(name, rng):
     setting, aims = SETTINGS[name](0.0), frozenset({*MEANINGS, *REGRETS, "anytime", "rare"})
-    kinds = ("clear", "easy", "telling", "hard", "repeating")
+    kinds = ("clear", "telling", "hard", "repeating")
     for K, T in itertools.product((1, 2, 3), (1, 2, 3, 5, 9)):
         cases = [case for kind in kinds for case in getattr(setting, f"{kind}_cases")(K, T)]
         cases += [*setting.aimed_cases(aims, K, T), *setting.long_cases(T).values()]
         cases += [setting.along(parameter, T, K, T, rng) for parameter in ("K", "Gamma", "V", "Lambda")]
+        if K > 1 or name != "arms":
+            cases += [*setting.narrowing_cases(K), setting.draw_steady(K, rng)]
+            cases += itertools.chain(*setting.steady_cases(K, K).values())
         domain = Domain((K, K), (T, T), setting=name)
         assert {domain.fit(case).losses(0).shape for case in cases} == {(T, K)}

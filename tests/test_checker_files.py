@@ -75,6 +75,13 @@ def test_our_own_crash_is_not_a_refutation(command, monkeypatch):
     assert finished.status == 4 and "ZeroDivisionError" in finished.err and "no verdict" in finished.err
 
 
+def test_a_crash_while_importing_is_not_a_refutation(python):
+    assert (
+        python("import sys; sys.modules['numpy'] = None; from checks.cli import main; print(main(['hedge']))")
+        == "4\n"
+    )
+
+
 @pytest.mark.parametrize("words", [lambda self: 1 / 0, lambda self: "\udc80"])
 def test_an_exception_that_cannot_be_shown_still_gets_a_verdict(words):
     def predict(self):

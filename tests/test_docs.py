@@ -107,7 +107,7 @@ def test_each_of_the_ten_theorems_is_a_claim_that_its_learner_meets(monkeypatch,
         return Report(learner, plan.question, 0, [])
 
     tallies = []
-    monkeypatch.setattr(cli, "check_learner", on_one_case)
+    monkeypatch.setattr("checks.command.check_learner", on_one_case)
     for line in re.findall(
         r"^ +python -m checks (.*)", (ROOT / "docs" / "theorems.md").read_text("utf-8"), re.M
     ):

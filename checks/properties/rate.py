@@ -99,7 +99,7 @@ class Rate(Check):
         message = "\n".join(lines) + left_out(session)
         if growing:
             return _result(leading, evidence, message)
-        doubt = uninformative(session, exponents, top) or untested(session, exponents)
+        doubt = uninformative(session, top) or untested(session, exponents)
         doubt = doubt or (None if open_ else left_open(session, exponents, growths))
         if doubt:
             return CheckResult(self.name, "inconclusive", f"{doubt[0]}\n{message}", evidence, lead=doubt[1])

@@ -16,9 +16,9 @@ STEADY_RUNS = 10
 Doubt = tuple[str, Lead | None]
 
 
-def uninformative(session: Session, exponents: Exponents, top: Growth) -> Doubt | None:
+def uninformative(session: Session, top: Growth) -> Doubt | None:
     plan, idle = session.plan, []
-    longer = max(min(exponents.horizons[-1], 100_000), NARROWEST * plan.domain.T[0])
+    longer = min(max(100_000, NARROWEST * plan.domain.T[0]), plan.domain.longest(plan.domain.K[0]))
     for T in (longer // NARROWEST, longer):
         cases = map(plan.domain.fit, plan.setting.clear_cases(plan.domain.K[0], T)[:5])
         worst = max(
@@ -26,8 +26,6 @@ def uninformative(session: Session, exponents: Exponents, top: Growth) -> Doubt 
         )
         idle += [Point(T, top.points[0].case, worst.idle, worst.limit, 0.0, 1)] if worst else []
     if len(idle) == 2 and (slope := fitted(idle)).estimate > slope.allowed:
-        return None
-    if longer < WARMED_UP:  # a logarithm is still steep there
         return None
     return "a learner that learns nothing would keep this rate too, so that tells nothing", None
 
