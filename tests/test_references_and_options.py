@@ -10,7 +10,7 @@ import pytest
 from plain_learners import Descent, Hedge, Thompson, Uniform
 from steady_learners import UCB1, EpsilonGreedy, InvertedBonus
 
-from checks import check_learner
+from checks import check_learner, replay
 from checks.cli import main
 from impl import CONVEX_LEARNERS, LEARNERS
 from theory import InputError
@@ -149,4 +149,7 @@ def test_a_reference_that_draws_is_compared_in_law(tmp_path):
     same, other = ask(OtherDraws), ask(ExploresMore)
     assert same.verdict == "holds" and "in law" in same["agreement"].message
     assert other["agreement"].verdict == "refuted" and other["agreement"].evidence["false_alarm"] < 1e-6
+    other.save_counterexamples(tmp_path)
+    again = partial(replay, path=other.files["agreement"], implements=EpsilonGreedy, rounds=100_000)
+    assert [again(each).verdict for each in (ExploresMore, OtherDraws)] == ["refuted", "holds"]
     assert ask(OtherDraws, rounds=3000)["agreement"].verdict == "inconclusive"

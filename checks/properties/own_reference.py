@@ -65,8 +65,10 @@ class OwnReference(Check):
         return [self._compare_in_law(session, [case])] if case and not self._tests else []
 
     def reproduce(self, session: Session, saved: Counterexample) -> Steps[CheckResult | None]:
-        if "pairs" not in saved.fault.details:
-            return (yield from super().reproduce(session, saved))
+        result = yield from super().reproduce(session, saved)
+        by_chance = session.record.coverage[self.name].closest or "pairs" in saved.fault.details
+        if result is None or session.record.counterexamples or not by_chance:
+            return result
         yield from self._compare_in_law(session, [saved.case])
         return self.conclude(session)
 

@@ -98,8 +98,9 @@ class Tripwire:
     def __init__(self, seed: int, others_too: bool) -> None:
         self._bits = np.random.PCG64([seed, 1])
         self.rng: np.random.Generator = _Untouched(self._bits)
-        self._own, self._requests = self._bits.state, OTHER_SOURCES.requests
         self._others = OTHER_SOURCES.states() if others_too else None  # they are slow to read
+        # Only now, since numba seeds its generators when they are first read.
+        self._own, self._requests = self._bits.state, OTHER_SOURCES.requests
 
     @property
     def tripped(self) -> bool:
