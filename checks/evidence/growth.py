@@ -12,8 +12,8 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.polynomial import Polynomial
 
-from checks.cases import Case
 from impl.arrays import Floats
+from impl.cases import Case
 
 SPARE = 1.2  # in T, where a logarithm is the rule, and ln(T/c) is a little steeper
 SEARCH_ERROR = 0.04  # of a point's logarithm: no search finds the very worst case
@@ -124,8 +124,15 @@ class Growth:
         taken_over = min(later.low, last.low) > max(LATE_JUMP, 1.5 * later.allowed)  # by a worse case
         if telling and taken_over and _is_a_power(self.points[-3:]):
             return "grows", later
-        for slope in (whole, later) if later.low <= later.allowed and last.low <= last.allowed else ():
+        # Horizons that are too short for `grows` are too short for `holds`.
+        level = not warming_up and later.low <= later.allowed and last.low <= last.allowed
+        for slope in (whole, later) if level else ():
             cap = RESOLVED if self.parameter == "T" else RESOLVED_SIDEWAYS
             if slope.estimate <= slope.allowed and slope.high <= cap:
                 return "holds", slope
         return "inconclusive", whole
+
+
+def least_constant(growths: Sequence[Growth]) -> float:
+    """That would do on their points."""
+    return max(point.ratio for growth in growths for point in growth.points)

@@ -1,21 +1,22 @@
 """The claim that regret is of the order of a rate. Its failing verdict, `grows`, is evidence and no proof."""
 
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any
 
-from checks.cases import Case
-from checks.evidence.growth import Growth, Point, fitted
-from checks.evidence.verdicts import CheckResult, Counterexample, Fault, Lead
+from checks.evidence.growth import WARMED_UP, Growth, least_constant
+from checks.evidence.verdicts import CheckResult, Counterexample, Fault
 from checks.plan import Plan
 from checks.properties.check import Check
-from checks.search.heading import steady_regrets
+from checks.properties.rate_doubts import left_open, remedy, rerun_steady, uninformative, untested
+from checks.properties.rate_wording import constants_by_K, described, evidence_of, for_each_fixed_K
+from checks.properties.silence import left_out, refuse_if_undefined, why_nothing_was_read
 from checks.search.rates.contest import Ladder, contests
-from checks.search.rates.horizons import NARROWEST
+from checks.search.rates.horizons import NARROWEST, few_arms
+from checks.search.rates.outliers import outliers, rerun_outliers
 from checks.search.rates.surveying import Exponents
 from checks.search.session import Session, Steps, Strand
-from theory.quantities import GREEK
-
-LOGARITHMS = 3.0  # a regret that is steady must be heading for this many times the constant
+from impl.cases import Case
+from theory import InputError
 
 
 class Rate(Check):
@@ -24,13 +25,31 @@ class Rate(Check):
     def applies(self, plan: Plan) -> bool:
         return plan.claim is not None and plan.claim.rate
 
+    def refuse_if_futile(self, plan: Plan) -> None:
+        refuse_if_undefined(plan)
+        domain = replace(plan.domain, quadratic_limit=None)
+        needed = max(WARMED_UP, NARROWEST * domain.T[0])
+        if (longest := domain.longest(few_arms(domain).most_arms)) < needed:
+            raise InputError(
+                f"a rate is judged on horizons that reach {WARMED_UP:,} and span a factor of {NARROWEST}, "
+                f"but T runs from {domain.T[0]:,} to {longest:,}: widen --T, or give a constant with --bound"
+            )
+
     def pursue(self, session: Session) -> list[Strand]:
         assert session.plan.claim is not None
-        self._exponents = Exponents(session, session.plan.claim.bound.needs)
+        named = set(session.plan.claim.bound.needs)
+        if named & {"R", "G"} and session.plan.domain.setting == "box":  # whose size is √K
+            named.add("K")
+        self._exponents = Exponents(session, named, each_K="K" not in named)
         return [self._exponents.search()]
+
+    def settle(self, session: Session) -> list[Strand]:
+        return [rerun_outliers(session, self._exponents.measured), rerun_steady(session, self._exponents)]
 
     def reproduce(self, session: Session, saved: Counterexample) -> Steps[CheckResult | None]:
         """Its cases are measured again, with no new search."""
+        if "cases" not in saved.fault.details:
+            raise InputError("one case says nothing of a rate: give this file to --start, not to --replay")
         details, self._exponents = saved.fault.details, Exponents(session, ())
         ladder, cases = Ladder(details["parameter"], "the saved cases"), map(Case.from_json, details["cases"])
         winners = yield from contests(session, [[case] for case in cases], 0.1)
@@ -40,7 +59,7 @@ class Rate(Check):
         if (growth := ladder.growth(session)) is None:
             return None
         session.record.growths = [growth]
-        return _result(growth, _evidence([growth], growth), _described(growth))
+        return _result(growth, evidence_of([growth], growth, least_constant([growth])), described(growth))
 
     def so_far(self, session: Session) -> CheckResult:
         if (worst := session.record.worst) is None:
@@ -49,12 +68,16 @@ class Rate(Check):
         return CheckResult(self.name, "inconclusive", message, {"constant": worst.ratio})
 
     def conclude(self, session: Session) -> CheckResult:
-        exponents, remedy = self._exponents, session.record.remedy()
+        exponents = self._exponents
         session.record.growths = growths = exponents.growths
         in_T = [growth for growth in growths if growth.parameter == "T"]
+        if session.record.worst is None:
+            return CheckResult(self.name, "inconclusive", why_nothing_was_read(session))
         if not in_T:
             reason = f"a rate needs horizons that span a factor of {NARROWEST}, on which it is defined"
-            return CheckResult(self.name, "inconclusive", f"{reason}; widen --T, or {remedy}")
+            return CheckResult(
+                self.name, "inconclusive", f"{reason}; {session.more_budget()}{left_out(session)}"
+            )
         top = max(in_T, key=lambda growth: growth.points[-1].ratio)
         growing = [growth for growth in growths if growth.verdict == "grows"]
         open_ = [
@@ -63,20 +86,30 @@ class Rate(Check):
         leading = max(
             growing or open_ or [top], key=lambda each: (each.parameter == "T", each.points[-1].ratio)
         )
-        evidence = _evidence(growths, leading)
+        by_K = exponents.by_K.points(session) if exponents.by_K else []
+        constant = max(least_constant(growths), _worst_played(session), *(point.ratio for point in by_K))
+        evidence = evidence_of(growths, leading, constant)
         others = [each for each in growths if each.parameter not in ("T", leading.parameter)]
         others = [top] * (leading.parameter != "T") + others
-        lines = list(map(_described, [leading, *others]))
-        lines.append(f"the constant would have to be at least {_constant(growths):.3g}")
-        if exponents.unvaried:
-            names = " and ".join(GREEK.get(name, name) for name in exponents.unvaried)
-            lines.append(f"{names} could not be varied enough")
-        message = "\n".join(lines)
-        if leading.verdict == "holds" and (doubt := _doubt(session, exponents, growths, top)):
+        lines = list(map(described, [leading, *others]))
+        lines.append(f"the constant would have to be at least {constant:.3g}")
+        if by_K and not growing and not outliers(session, exponents.measured):
+            evidence["constant_by_K"] = constants = constants_by_K(session, by_K, top)
+            lines[-1] = for_each_fixed_K(constants, top)
+        message = "\n".join(lines) + left_out(session)
+        if growing:
+            return _result(leading, evidence, message)
+        doubt = uninformative(session, top) or untested(session, exponents)
+        doubt = doubt or (None if open_ else left_open(session, exponents, growths))
+        if doubt:
             return CheckResult(self.name, "inconclusive", f"{doubt[0]}\n{message}", evidence, lead=doubt[1])
-        return _result(
-            leading, evidence, message + f"\nThat does not settle it; {remedy}" * bool(open_ and not growing)
-        )
+        advice = f"\nThat does not settle it; {remedy(session, leading)}" * bool(open_)
+        return _result(leading, evidence, message + advice)
+
+
+def _worst_played(session: Session) -> float:
+    known = (each for each in session.record.tallies.values() if each.exact or each.runs >= 3)
+    return max((each.assured for each in known if each.terms.bound > 0), default=0.0)
 
 
 def _is_covered(growth: Growth, top: Growth) -> bool:
@@ -84,72 +117,6 @@ def _is_covered(growth: Growth, top: Growth) -> bool:
     last = growth.points[-1]
     under = (last.regret + last.spread) / last.rate < top.points[-1].ratio
     return growth.parameter == "T" and under and growth.excess.low <= growth.excess.allowed
-
-
-def _doubt(
-    session: Session, exponents: Exponents, growths: list[Growth], top: Growth
-) -> tuple[str, Lead | None] | None:
-    plan, remedy = session.plan, session.record.remedy()
-    if exponents.unmeasured:
-        return f"some of the worst cases were not measured in time; {remedy}", None
-    if any(growth.points[-1].value < exponents.horizons[-2] for growth in growths if growth.parameter == "T"):
-        return f"the longest horizons were not reached; {remedy}", None
-    if heading := next(steady_regrets(session, LOGARITHMS * max(_constant(growths), 1e-3)), None):
-        message = (
-            f"on one case the regret a round is small but not falling at T = {heading.tally.case.T:,}; "
-            "it would outgrow the rate at horizons that this budget could not afford"
-        )
-        return message, Lead(heading.crossing, session.budget.option(10))
-    idle = []
-    for T in (min(exponents.horizons[-1], 100_000) // NARROWEST, min(exponents.horizons[-1], 100_000)):
-        cases = map(plan.domain.fit, plan.setting.clear_cases(plan.domain.K[0], T)[:5])
-        worst = max(
-            filter(None, map(plan.terms, cases)), key=lambda each: each.ratio(each.idle), default=None
-        )
-        idle += [Point(T, top.points[0].case, worst.idle, worst.limit, 0.0, 1)] if worst else []
-    if len(idle) < 2 or (slope := fitted(idle)).estimate <= slope.allowed:
-        return "a learner that learns nothing would keep this rate too, so that tells nothing", None
-    return None
-
-
-def _described(growth: Growth) -> str:
-    name, (low, high) = GREEK.get(growth.parameter, growth.parameter), growth.interval
-    first, last = growth.points[0], growth.points[-1]
-    return (
-        f"the worst regret goes as {name}^{_two(growth.exponent)} ({_two(low)} to {_two(high)}) among "
-        f"{growth.among}; the rate has {_two(growth.claimed)}, and a logarithm may add "
-        f"{growth.excess.allowed:.2f}. Regret/rate is {first.ratio:.3g} at {name} = {first.value:,.0f} "
-        f"and {last.ratio:.3g} at {last.value:,.0f}"
-    )
-
-
-def _two(exponent: float) -> str:
-    return f"{round(exponent, 2) + 0:.2f}"
-
-
-def _constant(growths: list[Growth]) -> float:
-    """The least that would do."""
-    return max(point.ratio for growth in growths for point in growth.points)
-
-
-def _evidence(growths: list[Growth], leading: Growth) -> dict[str, Any]:
-    def summary(growth: Growth) -> dict[str, Any]:
-        return {
-            "parameter": growth.parameter,
-            "exponent": growth.exponent,
-            "interval": list(growth.interval),
-            "claimed": growth.claimed,
-            "allowance": growth.excess.allowed,
-        }
-
-    def in_full(growth: Growth) -> dict[str, Any]:
-        points = [
-            {**asdict(replace(each, case=None)), "ratio": each.ratio, "case": str(each.case)}  # type: ignore[arg-type]
-            for each in growth.points
-        ]
-        return summary(growth) | {"among": growth.among, "verdict": growth.verdict, "points": points}
-
-    return summary(leading) | {"constant": _constant(growths), "exponents": list(map(in_full, growths))}
 
 
 def _result(leading: Growth, evidence: dict[str, Any], message: str) -> CheckResult:

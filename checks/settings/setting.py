@@ -5,12 +5,12 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from checks.cases import Case
 from checks.cases.ambushes import Ambush
 from checks.cases.domain import Domain
 from checks.cases.stretching import Stretch
 from impl import Environment
 from impl.arrays import Floats, Plays
+from impl.cases import Case
 from theory.problem import Feedback
 
 
@@ -119,7 +119,13 @@ class Setting(Protocol):
 
     def clear_cases(self, K: int, T: int) -> list[Case]: ...
 
-    def easy_cases(self, K: int, T: int) -> list[Case]: ...
+    def steady_cases(self, fewest: int, most: int) -> dict[str, list[Case]]:
+        """Stationary ones of one round, by kind, with K between these."""
+
+    def narrowing_cases(self, K: int) -> list[Case]:
+        """Stationary ones of one round, each about four times as hard to learn as the last."""
+
+    def draw_steady(self, K: int, rng: np.random.Generator) -> Case: ...
 
     def telling_cases(self, K: int, T: int) -> list[Case]: ...
 

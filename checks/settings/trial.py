@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from checks.cases import Case
 from checks.settings.setting import Setting
 from impl import Environment, LearnerError
 from impl.arrays import Floats, Plays
+from impl.cases import Case
 from theory import Problem
 from theory.problem import Feedback
 
@@ -23,7 +23,8 @@ class Trial:
     losses: Floats
     plays: Plays
     error: LearnerError | None = None  # it raised, or its play was invalid
-    used_chance: bool = False
+    used_chance: bool = False  # from `rng`
+    other_chance: bool = False
     compiled: bool = False
     construction_seconds: float = 0.0
 

@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import hypothesis
 
-from checks.cases import Case
 from checks.cases.strategies import cases
 from checks.evidence.tally import Tally
 from checks.plan import Plan
 from checks.properties import checks_for
 from checks.properties.repeatability import NoTrace, SameSeed
-from checks.question import EXPECTED, Question, algorithm_named
+from checks.question import EXPECTED, Question
+from checks.reference import algorithm_named
 from checks.runner.playing import Player
 from checks.runner.pool import Pool
 from checks.runner.runner import InProcess
@@ -18,6 +18,7 @@ from checks.search.budget import Rounds
 from checks.search.confirming import confirm
 from checks.search.session import Batch, Session, Strand
 from checks.suite.profile import Profile
+from impl.cases import Case
 from impl.python_loop import Factory
 
 LONGEST = 2_000_000
@@ -49,7 +50,7 @@ def assert_sound(factory: Factory, plan: Plan, case: Case) -> Tally | None:
         failures.append(
             f"regret: it is left open at {tally.ratio:.3g} times the bound, after {tally.runs:,} runs"
         )
-    assert not record.declined, f"the learner declined: {record.declined}"
+    failures = failures or list(map(str, record.cases.lost))
     assert not failures, "\n".join([*failures, str(case)])
     return record.tallies.get(case)
 
