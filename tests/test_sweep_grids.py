@@ -102,7 +102,7 @@ def test_theory_has_its_slope_and_regret_below_zero_is_named(sweep):
         ({"environments": TINY.replace("20", "[20, 30]"), "seeds": 6 * 10**6}, "12,000,000"),
         ({"environments": TINY.replace("K", 'learners = ["x"], K')}, "unknown learner 'x'"),
         ({"environments": TINY.replace("K", "worst_over = [1], K")}, "environment 1"),
-        ({"environments": '{ name = "a", counterexample = "spec.toml" }'}, "not a counterexample"),
+        ({"environments": '{ name = "a", counterexample = "spec.toml" }'}, "cannot load"),
         ({"learners": '{ name = "hedge", options = { eta = [1, -1] } }'}, "hedge[eta=-1] on a"),
         ({"learners": '{ name = "hedge", theorem = "thm-4.2" }'}, "from above"),
         ({"more": 'regret = "interval"'}, "unknown regret"),
