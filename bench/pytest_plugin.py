@@ -100,6 +100,12 @@ def _obstacle_to_timing(config: pytest.Config) -> str | None:
     return None
 
 
+def pytest_ignore_collect(collection_path: Path, config: pytest.Config) -> bool | None:
+    """The tests import packages that a plain install lacks, so timing must not even collect them."""
+    untimed = BENCH.with_name("tests") in collection_path.resolve().parents
+    return True if untimed and config.option.regretcheck_benchmark else None
+
+
 def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item]) -> None:
     untimed = [BENCH.with_name("checks"), BENCH.with_name("tests")]
     unwanted = set(untimed if config.option.regretcheck_benchmark else [BENCH])

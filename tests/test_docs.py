@@ -16,7 +16,7 @@ from impl import CONVEX_LEARNERS, LEARNERS, play
 from theory import Problem
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```", re.M | re.S)
 SET_UP = "python3 -m venv .venv && "
 

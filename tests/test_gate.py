@@ -212,3 +212,10 @@ def test_peers_reports_each_contest(command, monkeypatch):
     document = command(main, "peers", "--learner", "optimistic-gd", "--json").json
     rivals = [contest["rival"] for contest in document["contests"]]
     assert rivals == ["plain numpy", "its own numba loop", "plain numpy", "drawing Bernoulli losses"]
+
+
+def test_the_benchmarks_need_nothing_that_only_the_tests_import(root):
+    start = "import sys, pytest; sys.modules['yaml'] = None; "
+    start += "sys.exit(pytest.main(['--benchmark', '--collect-only']))"
+    finished = subprocess.run([sys.executable, "-c", start], cwd=root, capture_output=True, text=True)
+    assert finished.returncode == 0 and "test_speed.py" in finished.stdout, finished.stdout[-2000:]
