@@ -7,51 +7,45 @@ from impl.forecast_loss import ForecastLoss
 
 MOST_EXPERTS = 300
 MOST_CELLS = 1_000_000  # past this, a loss with a kink is fitted on evenly spaced rows
-REWEIGHTINGS = 150
 
 
 def best_mix(errors: Floats, loss: ForecastLoss) -> Floats:
     """The weights of least total loss, from each expert's forecast less the outcome."""
-    K = errors.shape[1]
     if not loss.square:
         errors = errors[:: 1 + errors.size // MOST_CELLS]
-    errors = errors / (np.abs(errors).max() or 1.0)
-    weights = _least_on_simplex(errors.T @ errors, np.zeros(K), np.full(K, 1 / K))
-    if loss.square:
-        return weights
-    # The loss is a·|e| + b·e, and |e| ≤ e²/(2c) + c/2 with equality at c = |e|: least squares, reweighted.
-    kink, tilt = (loss.over + loss.under) / 2, (loss.over - loss.under) / 2 * errors.sum(axis=0)
-    best = min([weights, *np.eye(K)], key=lambda w: loss.of(errors @ w, np.zeros(1)).sum())
-    least, floor = loss.of(errors @ best, np.zeros(1)).sum(), np.abs(errors @ best).mean()
-    for _ in range(REWEIGHTINGS if least > 0 else 0):
-        floor *= 0.9  # lowered slowly, or the fit would stick at the first kink that it meets
-        reweighted = errors / np.maximum(np.abs(errors @ weights), floor)[:, None]
-        weights = _least_on_simplex(kink * errors.T @ reweighted, tilt, weights)
-        if (total := loss.of(errors @ weights, np.zeros(1)).sum()) < least:
-            best, least = weights, total
-    return best
-
-
-def _least_on_simplex(H: Floats, c: Floats, w: Floats) -> Floats:
-    """The least of ½·wᵀHw + cᵀw, by an active-set method that starts from w."""
-    sizes = np.sqrt(np.diag(H))
+    sizes = np.maximum(errors.max(axis=0), -errors.min(axis=0))
     if not sizes.all():  # an expert with no error at all
         return (sizes == 0) / np.count_nonzero(sizes == 0)
-    # In each expert's own scale, or one wild expert would drown the others. The ridge parts twins.
-    H, c, total = H / np.outer(sizes, sizes) + 1e-11 * np.eye(len(c)), c / sizes, 1 / sizes
-    v, free = w * sizes, w > 0
-    for _ in range(5 * len(c) + 10):
-        toward, away = np.linalg.solve(H[free][:, free], np.stack([total[free], c[free]], axis=1)).T
-        price = (1 + total[free] @ away) / (total[free] @ toward)
-        target = np.zeros(len(c))
-        target[free] = price * toward - away
-        if (below := np.flatnonzero(target < 0)).size:
-            shares = v[below] / (v[below] - target[below])
-            v = np.maximum(v + shares.min() * (target - v), 0.0)
-            v[below[shares.argmin()]], free[below[shares.argmin()]] = 0.0, False
-            continue
-        v, slopes = target, np.where(free, 0.0, H @ target + c - price * total)
-        if slopes.min() >= -1e-10 * v.max():
-            break
-        free[slopes.argmin()] = True
-    return v * total / (v @ total)
+    # In each expert's own scale, or one wild expert would drown the others.
+    errors, worth = errors / sizes, sizes.min() / sizes
+    scaled = _least_squares(errors, worth) if loss.square else _least_kinked(errors, worth, loss)
+    return scaled * worth / (scaled @ worth)
+
+
+def _least_squares(errors: Floats, worth: Floats) -> Floats:
+    """Over v ≥ 0, the least of ‖errors·v‖² + (worth·v − 1)² is a multiple of the least where worth·v = 1."""
+    from scipy.optimize import nnls  # slow to import
+
+    spectrum, axes = np.linalg.eigh(errors.T @ errors / len(errors))
+    root = np.sqrt(spectrum.clip(0))[:, None] * axes.T
+    return nnls(np.vstack([root, worth]), np.r_[np.zeros(len(worth)), 1.0], maxiter=100 * len(worth))[0]
+
+
+def _least_kinked(errors: Floats, worth: Floats, loss: ForecastLoss) -> Floats:
+    """By the dual linear programme, which has a constraint for each expert and not for each round.
+
+    It finds the most z with errorsᵀu ≥ z·worth, where each u is between the loss's two slopes.
+    """
+    from scipy.optimize import linprog  # slow to import
+
+    T, K = errors.shape
+    bounds = np.vstack([np.tile([-loss.under, loss.over], (T, 1)), [-np.inf, np.inf]])
+    solved = linprog(
+        np.r_[np.zeros(T), -1.0],
+        np.column_stack([-errors.T, worth]),
+        np.zeros(K),
+        bounds=bounds,
+        method="highs-ipm",
+        options={"presolve": False},
+    )
+    return np.maximum(-solved.ineqlin.marginals, 0.0)
