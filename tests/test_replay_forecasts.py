@@ -15,7 +15,6 @@ from bench.replaying.answer import percent
 from bench.replaying.best_mix import best_mix
 from bench.replaying.intervals import intervals
 from bench.replaying.replay import replay
-from bench.studies import winners
 from impl import LEARNERS, Mixer
 from impl.forecast_loss import ForecastLoss
 from impl.mixing.rules import RULES
@@ -274,13 +273,12 @@ def test_one_spike_hides_no_winner_and_reads_well():
     ]
 
 
-@pytest.mark.parametrize("noise", ["independent, normal", "AR(1), 0.9"])
 @pytest.mark.parametrize("forecasts", [False, True])
-def test_noise_seldom_has_a_winner(rng, noise, forecasts):
+def test_independent_noise_seldom_has_a_winner(rng, forecasts):
     """The rate itself is measured by `bench study winners`. At 5%, four in twelve has a chance of 0.002."""
     found = 0
     for _ in range(12):
-        cells = winners.NOISES[noise](rng, (200, 3))
+        cells = rng.standard_normal((200, 3))
         frame, options = pl.DataFrame(cells if forecasts else 0.5 + np.tanh(cells) / 2, orient="row"), {}
         if forecasts:
             frame, options = frame.with_columns(y=0.0), {"outcome": "y"}

@@ -61,7 +61,7 @@ def test_parquet_gzip_frames_and_other_encodings(tmp_path):
     (tmp_path / "wide.csv").write_text(CLEAN, encoding="utf-16")
     assert read_table(tmp_path / "wide.csv", TableOptions(encoding="utf-16")).losses.tolist() == LOSSES
     with pytest.raises(InputError, match="--encoding"):
-        read_table(tmp_path / "wide.csv", TableOptions())
+        read_table(tmp_path / "wide.csv", TableOptions(encoding="utf-8"))
 
 
 @pytest.mark.parametrize(

@@ -40,8 +40,12 @@ def sentences(replay: Replay) -> list[str]:
     verdict = replay.verdict
     if (choice := verdict.choice) is None:
         return _why_none(replay)
-    lines = [f"Recommended: {choice.name}.", *_margins(replay, choice)]
-    if others := [name for name in verdict.tied if name != choice.name]:
+    lines = [f"Recommended: {choice.name}.", *_margins(replay, choice), *_when_late(replay)]
+    if choice.name not in verdict.tied:
+        lines.append(
+            f"{', '.join(verdict.tied)} did better on prompt outcomes, but not reliably on late ones."
+        )
+    elif others := [name for name in verdict.tied if name != choice.name]:
         lines.append(
             f"It cannot be told apart from {', '.join(others)}, "
             "and is the simplest of those that are shown to win."
@@ -64,16 +68,13 @@ def _why_none(replay: Replay) -> list[str]:
         return ["No recommendation: every learner had hindsight.", f"{remedy}."]
     if not verdict.blocks:
         headline = f"No recommendation: under {FEWEST_ROUNDS} rounds cannot show a lead over uniform play."
-    elif not verdict.lasting and verdict.over_uniform[leader.name].ahead:
-        headline = (
-            "No recommendation: no learner is shown to beat uniform play by more than runs of noise allow."
-        )
+    elif verdict.delayed is not None:
         return [
-            headline,
+            "No recommendation: the gain depends on when outcomes arrive, and you have not said.",
             *_margins(replay, leader),
-            f"But no expert stands apart, and no lead is shown to last for {verdict.lag:,} rounds. "
-            "Noise that is correlated in time looks the same. "
-            "If you trust such runs to go on, name that learner.",
+            *_when_late(replay),
+            "Say when they do: --delay 0 if each is known before the next row, --delay N if N rows later, "
+            "--batch-every 1d if once a day, or --batch COLUMN if when that column changes.",
         ]
     else:
         headline = "No recommendation: no learner is shown to beat uniform play."
@@ -81,24 +82,36 @@ def _why_none(replay: Replay) -> list[str]:
 
 
 def _margins(replay: Replay, standing: Standing) -> list[str]:
-    measure, verdict = Measure.of(replay.table), replay.verdict
-
-    digits = 4 if measure.mean else 6
-
-    def beside(other: Standing, margin: Margin) -> str:
-        reference = measured(replay, other)
-        share = f", or {percent(abs(margin.value) / reference)}" if reference > 0 and margin.value else ""
-        known = "" if margin.low is None else f" ({LEVEL:.0%} interval of the margin: {interval(margin)})"
-        side = "better" if margin.value >= 0 else "worse"
-        return f"{number(reference, digits)}: {side} by {number(abs(margin.value), 3)}{share}{known}."
-
+    verdict, best = replay.verdict, replay.best_expert
     whose = "Its" if standing is verdict.choice else f"The strongest case is for {standing.name}, whose"
     return [
-        f"{whose} {measure.name} is {number(measured(replay, standing), digits)}.",
-        f"Against uniform play's {beside(replay.uniform, verdict.over_uniform[standing.name])}",
-        f"Against the best expert in hindsight, {replay.best_expert.name}, with "
-        + beside(replay.best_expert, verdict.over_best_expert[standing.name]),
+        f"{whose} {Measure.of(replay.table).name} is {_figure(replay, standing)}.",
+        f"Against uniform play's {_beside(replay, replay.uniform, verdict.over_uniform[standing.name])}",
+        f"Against the best expert in hindsight, {best.name}, with "
+        + _beside(replay, best, verdict.over_best_expert[standing.name]),
     ]
+
+
+def _when_late(replay: Replay) -> list[str]:
+    if (late := replay.verdict.delayed) is None:
+        return []
+    return [
+        f"Those figures take each outcome as known before the next row. With outcomes {late.delay.words} "
+        f"({late.delay.flag}), it has {_figure(replay, late.standing)} against uniform play's "
+        + _beside(replay, replay.uniform, late.over_uniform)
+    ]
+
+
+def _figure(replay: Replay, standing: Standing) -> str:
+    return number(measured(replay, standing), 4 if Measure.of(replay.table).mean else 6)
+
+
+def _beside(replay: Replay, other: Standing, margin: Margin) -> str:
+    reference = measured(replay, other)
+    share = f", or {percent(abs(margin.value) / reference)}" if reference > 0 and margin.value else ""
+    known = "" if margin.low is None else f" ({LEVEL:.0%} interval of the margin: {interval(margin)})"
+    side = "better" if margin.value >= 0 else "worse"
+    return f"{_figure(replay, other)}: {side} by {number(abs(margin.value), 3)}{share}{known}."
 
 
 def deployment(replay: Replay) -> tuple[str, list[str]]:

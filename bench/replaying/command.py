@@ -4,6 +4,7 @@ import argparse
 import json
 import sys
 from pathlib import Path
+from typing import Any
 
 from impl.forecast_loss import LOSSES
 from impl.tables.options import MISSING_RULES, TableOptions
@@ -11,10 +12,10 @@ from theory.errors import Status
 
 HELP = "rank learners on a table of losses, rewards or forecasts"
 COLUMNS = (
-    "A column with no numbers is a label. So is a column of whole numbers that is named ds, cutoff, "
-    "unique_id, date, time or timestamp, or is first and unnamed; or that only rises or only falls, if it is "
-    "unnamed, is named like a date or a counter, or comes first and rises by one. The ends of "
-    "statsforecast's intervals, such as AutoETS-lo-90, are left aside unless the loss is pinball."
+    "A column with no numbers is a label. So is a column of numbers that is named like a date or an index, "
+    "and behaves like one. Among forecasts, the ends of intervals are left aside, and a column that cannot "
+    "be a forecast of the outcome is refused, unless --experts names it. Repeat --round, --expert, --series "
+    "or --batch where several columns make up the key."
 )
 LAYOUT = (
     "Title rows, empty rows, a byte-order mark, CRLF, percentages and an index from pandas or R need no "
@@ -27,18 +28,40 @@ FEEDING = (
 )
 
 
+class Once(argparse.Action):
+    """argparse would keep the last of two, and drop the first in silence."""
+
+    def __call__(
+        self,
+        parser: argparse.ArgumentParser,
+        namespace: argparse.Namespace,
+        value: Any,
+        flag: str | None = None,
+    ) -> None:
+        if getattr(namespace, self.dest) not in (None, value):
+            parser.error(f"{flag} can be given only once")
+        setattr(namespace, self.dest, value)
+
+
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("table", type=Path, metavar="TABLE", help="a CSV, TSV, Parquet or .xlsx file")
-    many = {"action": "extend", "nargs": "+", "default": [], "metavar": "NAME"}
+    repeated: dict[str, Any] = {"action": "append", "default": []}
+    many: dict[str, Any] = {"action": "extend", "nargs": "+", "default": [], "metavar": "NAME"}
     meaning = parser.add_argument_group("what the numbers mean (losses in [0, 1], unless you say otherwise)")
     meaning.add_argument("--rewards", action="store_true", help="higher is better")
     meaning.add_argument("--scale", metavar="HOW", help="auto, LOW:HIGH, or saturate:C for x/(x + C)")
-    meaning.add_argument("--outcome", metavar="COLUMN", help="the cells are forecasts of this column")
     meaning.add_argument(
-        "--outcomes", type=Path, metavar="FILE", help="the cells are forecasts of this file's rows"
+        "--outcome", action=Once, metavar="COLUMN", help="the cells are forecasts of this column"
+    )
+    meaning.add_argument(
+        "--outcomes",
+        action=Once,
+        type=Path,
+        metavar="FILE",
+        help="the cells are forecasts of this file's rows",
     )
     meaning.add_argument("--loss", choices=LOSSES, help="how forecasts are scored (square)")
-    meaning.add_argument("--quantile", type=float, metavar="Q", help="of the pinball loss")
+    meaning.add_argument("--quantile", action=Once, type=float, metavar="Q", help="of the pinball loss")
     meaning.add_argument(
         "--gradient",
         action=argparse.BooleanOptionalAction,
@@ -48,31 +71,54 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--prices", action="store_true", help="the cells are prices, and their relatives the rewards"
     )
     timing = parser.add_argument_group(
-        "when outcomes are known (before the next row, unless you say otherwise)"
+        "when outcomes are known",
+        "Unless you say, a gain must also survive a delay: a day for rows finer than that, and otherwise "
+        "a row. --delay 0 says that each outcome is known before the next row.",
     )
-    timing.add_argument("--delay", type=int, metavar="N", help="hold each outcome back for N rows")
-    timing.add_argument("--batch", metavar="COLUMN", help="hold outcomes back until this column changes")
-    timing.add_argument("--series", metavar="COLUMN", help="give each series a learner of its own")
+    timing.add_argument(
+        "--delay", action=Once, type=int, metavar="N", help="hold each outcome back for N rows"
+    )
+    timing.add_argument(
+        "--batch", metavar="COLUMN", help="hold outcomes back until this column changes", **repeated
+    )
+    timing.add_argument(
+        "--batch-every",
+        action=Once,
+        metavar="DURATION",
+        help="hold outcomes back until the rows' time passes into a new 1d, 6h, 1w, 1mo, …",
+    )
+    timing.add_argument(
+        "--series", metavar="COLUMN", help="give each series a learner of its own", **repeated
+    )
     shape = parser.add_argument_group("rows and columns", COLUMNS)
-    shape.add_argument("--experts", help="take only these", **many)  # type: ignore[arg-type]
-    shape.add_argument("--ignore", help="leave these out", **many)  # type: ignore[arg-type]
+    shape.add_argument("--experts", help="take only these", **many)
+    shape.add_argument("--ignore", help="leave these out", **many)
     shape.add_argument(
         "--where", action="append", default=[], metavar="COLUMN=VALUE", help="keep only such rows"
     )
-    for name in ("round", "expert", "value"):
-        shape.add_argument(f"--{name}", metavar="COLUMN", help=f"a long table's {name} column")
+    for name in ("round", "expert"):
+        shape.add_argument(f"--{name}", metavar="COLUMN", help=f"a long table's {name} column", **repeated)
+    shape.add_argument("--value", action=Once, metavar="COLUMN", help="a long table's value column")
     shape.add_argument("--date-format", metavar="FORMAT", help="of the rounds' dates, as in %%d/%%m/%%Y")
     shape.add_argument(
-        "--missing", choices=MISSING_RULES, default="refuse", help="what to do about gaps (refuse)"
+        "--missing", choices=MISSING_RULES, help="what to do about gaps (refuse, or sit-out with --na)"
+    )
+    shape.add_argument(
+        "--na", metavar="VALUE", help="a value that means missing; may be repeated", **repeated
+    )
+    shape.add_argument(
+        "--not-na", metavar="VALUE", help="a real value that looks like a code for missing", **repeated
     )
     file = parser.add_argument_group("the file, where it is ambiguous", LAYOUT)
     file.add_argument(
         "--separator", type=lambda text: "\t" if text in ("tab", "\\t") else text, metavar="CHARACTER"
     )
-    file.add_argument("--sheet", metavar="NAME", help="of a workbook that has several with numbers")
+    file.add_argument(
+        "--sheet", action=Once, metavar="NAME", help="of a workbook that has several with numbers"
+    )
     file.add_argument("--decimal", choices=[".", ","], metavar="MARK")
     file.add_argument("--header", action=argparse.BooleanOptionalAction)
-    file.add_argument("--encoding", default="utf-8", help="(utf-8)")
+    file.add_argument("--encoding", help="(UTF-8, UTF-16, UTF-32 or Windows-1252, whichever fits)")
     learners = parser.add_argument_group("learners", FEEDING)
     learners.add_argument(
         "--learner", action="append", default=[], help="may be repeated (every built-in one)"
@@ -88,9 +134,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="runs of each bandit learner (50, or 10 with forecasts, and down to 3 on a large table); "
         "later runs shuffle the columns, which decide ties",
     )
-    parser.add_argument("--report", type=Path, metavar="FILE.html", help="write a page with plots")
+    parser.add_argument(
+        "--report", action=Once, type=Path, metavar="FILE.html", help="write a page with plots"
+    )
     parser.add_argument(
         "--weights",
+        action=Once,
         type=Path,
         metavar="FILE",
         help="export the weights: .csv, .tsv or .parquet. The rows labelled next are among those who "
@@ -99,6 +148,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         "--save-mixer",
+        action=Once,
         type=Path,
         metavar="FILE",
         help="save the recommended mixer, or the only learner named",
@@ -107,6 +157,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     from bench.replaying import export, summary
+    from bench.replaying.diverting import descriptor_1_to_stderr
     from bench.replaying.replay import replay
     from theory.plumbing.progress import ProgressLine
 
@@ -123,7 +174,7 @@ def run(options: argparse.Namespace) -> int:
         "weights",
         "save_mixer",
     )
-    with ProgressLine() as line:
+    with descriptor_1_to_stderr(), ProgressLine() as line:
         result = replay(
             options.table,
             options.learner,

@@ -19,14 +19,15 @@ from bench.replaying.players import BanditPlayer, ExpertsPlayer, MixerPlayer, Pl
 from bench.replaying.recommending import Verdict, judge
 from bench.replaying.runs import Chunk, account, averaged
 from bench.replaying.standing import Standing
+from bench.replaying.weights import WeightWriter, weight_writer
 from impl import LEARNERS, LearnerError, load_factory
 from impl.algorithm import Algorithm
 from impl.arrays import Floats
-from impl.mixing.mixer import Mixer
 from impl.mixing.rules import RULES
 from impl.python_loop import Factory, feedback_of, raised
+from impl.tables.delays import Delay, plausible_delays
 from impl.tables.loss_table import LossTable, read_table
-from impl.tables.options import TableOptions
+from impl.tables.options import TableOptions, several
 from theory import InputError, Problem
 from theory.problem import checked
 
@@ -56,7 +57,7 @@ class Replay:
 
 def replay(
     table: Any,
-    learners: Sequence[str] = (),
+    learners: str | Sequence[str] = (),
     *,
     Gamma: int | None = None,
     V: float | None = None,
@@ -78,6 +79,7 @@ def replay(
     By default a learner is compiled only where that saves time; `compiled=True` pays over many tables.
     """
     given, table_options = checked(Gamma=Gamma, V=V, Lambda=Lambda), TableOptions(**options)
+    learners = several(learners)
     if seed < 0 or (seeds is not None and seeds < 1):
         raise InputError("--seed must not be negative, and --seeds must be at least 1")
     export.check_outputs([table, table_options.outcomes], learners, weights=weights, save_mixer=save_mixer)
@@ -91,33 +93,36 @@ def replay(
         unit_losses = _for_estimates(losses)
         estimates = as_noiseless(unit_losses) if noiseless else estimate(unit_losses, compiled)
         told = replace(estimates.problem, **given)
-        courses = [Course(losses, table_options, series, compiled) for series in losses.timeline.series]
-        entries = [(course, _share(told, given, int(course.scored.sum()))) for course in courses]
+        entries = _entries(losses, table_options, compiled, told, given)
         skipped = {} if learners else _too_slow([problem for _, problem in entries])
-        cells = losses.losses.size + SERIES_CELLS * (len(courses) - 1)
+        cells = losses.losses.size + SERIES_CELLS * (len(entries) - 1)
         runs = seeds or min(SEEDS_WITH_FORECASTS if losses.forecasts else SEEDS, max(3, SEED_CELLS // cells))
         standings, names = [], [name for name in factories if name not in skipped]
-        with export.weight_writer(losses, None if weights is None else Path(weights)) as writer:
+        with weight_writer(losses, None if weights is None else Path(weights)) as writer:
             for number, name in enumerate(names, 1):
                 progress(f"replaying {name} ({number} of {len(names)})")
                 standing = _stand(name, factories[name], entries, (seed, runs), writer)
-                hindsight = _saw_the_table(factories[name], standing, given, courses[0])
+                hindsight = _saw_the_table(factories[name], standing, given, entries[0][0])
                 standings.append(replace(standing, hindsight=hindsight))
-    progress("comparing")
-    standings.sort(key=lambda standing: standing.score)
-    best, uniform = yardsticks.best_expert(losses), yardsticks.uniform(losses)
-    # Advice must be possible to follow, so where no learner is named, forecasts go to a Mixer.
-    only_mixers = table_options.forecasts and (not learners or save_mixer is not None)
-    candidates = [one for one in standings if not one.hindsight and (one.mixers or not only_mixers)]
-    verdict = judge(losses, standings, candidates, uniform, best, noiseless, np.random.default_rng(seed))
+        progress("comparing")
+        standings.sort(key=lambda standing: standing.score)
+        best, uniform = yardsticks.best_expert(losses), yardsticks.uniform(losses)
+        # Advice must be possible to follow, so where no learner is named, forecasts go to a Mixer.
+        only_mixers = table_options.forecasts and (not learners or save_mixer is not None)
+        candidates = [one for one in standings if not one.hindsight and (one.mixers or not only_mixers)]
+
+        def replay_late(name: str, delay: Delay) -> Standing:
+            progress(f"replaying {name} with outcomes {delay.words}")
+            late = _entries(replace(losses, timeline=delay.timeline), table_options, compiled, told, given)
+            return _stand(name, factories[name], late, (seed, runs), None)
+
+        delays = [] if table_options.arrivals_given else list(plausible_delays(losses.timeline))
+        rng = np.random.default_rng(seed)
+        verdict = judge(losses, standings, candidates, (uniform, best), delays, replay_late, rng)
     saved = None
     if save_mixer is not None and (kept := standings[0] if len(standings) == 1 else verdict.choice):
         saved = kept, Path(save_mixer)
-        if table_options.series is None:
-            kept.mixers[0].save(save_mixer)
-        else:
-            each = zip((str(course.series.name) for course in courses), kept.mixers, strict=True)
-            Mixer.save_each(dict(each), save_mixer)
+        export.save_mixers(kept.mixers, losses.timeline, Path(save_mixer))
     reach = None
     if losses.forecasts and table_options.aims_at_the_mix:
         reach = losses.forecasts.loss.largest_linear_regret(
@@ -145,6 +150,14 @@ def _for_estimates(table: LossTable) -> Floats:
         rows = np.concatenate([one.rows[timeline.scored[one.rows]] for one in timeline.series])
         losses = losses[rows - np.searchsorted(timeline.waiting, rows)]
     return losses if table.scaled else losses / max(1.0, losses.max())
+
+
+def _entries(
+    table: LossTable, options: TableOptions, compiled: bool | None, told: Problem, given: dict[str, float]
+) -> list[tuple[Course, Problem]]:
+    """Each series, with what its learner is told."""
+    courses = (Course(table, options, series, compiled) for series in table.timeline.series)
+    return [(course, _share(told, given, int(course.scored.sum()))) for course in courses]
 
 
 def _share(told: Problem, given: dict[str, float], T: int) -> Problem:
@@ -183,7 +196,7 @@ def _stand(
     factory: Factory,
     entries: list[tuple[Course, Problem]],
     seeding: tuple[int, int],
-    writer: export.WeightWriter | None,
+    writer: WeightWriter | None,
 ) -> Standing:
     (seed, runs), table = seeding, entries[0][0].table
     kept = np.zeros(table.timeline.values.shape) if writer else None

@@ -5,7 +5,7 @@ from typing import Any
 
 from bench.replaying import answer
 from bench.replaying.answer import interval, measured, number
-from bench.replaying.recommending import LEVEL, Margin
+from bench.replaying.recommending import LEVEL, Delayed, Margin
 from bench.replaying.replay import ESTIMATED, Replay
 from bench.replaying.standing import Measure, Standing
 from impl.tables.sheet import listed
@@ -161,6 +161,10 @@ def as_json(replay: Replay) -> dict[str, Any]:
     def margin(one: Margin) -> dict[str, Any]:
         return {"margin": one.value, "interval": None if one.low is None else [one.low, one.high]}
 
+    def delayed(late: Delayed) -> dict[str, Any]:
+        timing = {"outcomes": late.delay.words, "flag": late.delay.flag}
+        return totals(late.standing) | timing | {"over_uniform": margin(late.over_uniform)}
+
     def by_series(standing: Standing) -> dict[str | None, Any] | None:
         if series[0].name is None:
             return None
@@ -194,7 +198,7 @@ def as_json(replay: Replay) -> dict[str, Any]:
         "measure": Measure.of(replay.table).name,
         "answer": answer.sentences(replay),
         "tied": verdict.tied,
-        "lasting": verdict.lasting,
+        "delayed": verdict.delayed and delayed(verdict.delayed),
         "best_mix": replay.best_mix and yardstick(replay.best_mix),
         "pending": answer.pending_rows(replay),
         "deploy": answer.deployment(replay)[1],

@@ -3,7 +3,7 @@
 import numpy as np
 
 from bench.studies import Study
-from bench.studies.winners import Rng, has_a_winner
+from bench.studies.winners import Rng, replayed
 from impl.arrays import Floats
 
 T, K = 1000, 5
@@ -31,11 +31,15 @@ PLANTED = {
 }
 
 
+def _has_a_winner(cells: Floats, forecasts: bool) -> bool:
+    return replayed(cells, forecasts, compiled=True).verdict.choice is not None
+
+
 def measure(rng: Rng, tables: int = 100) -> Study:
     rows = []
     for name, (plant, gains) in PLANTED.items():
         found = {
-            gain: sum(has_a_winner(plant(rng, gain), plant is _errors) for _ in range(tables)) / tables
+            gain: sum(_has_a_winner(plant(rng, gain), plant is _errors) for _ in range(tables)) / tables
             for gain in gains
         }
         least = next((f"{gain:g}" for gain, share in found.items() if share >= 0.9), "none")

@@ -14,6 +14,14 @@ from theory import InputError
 FORMAT, VERSION = "regretcheck mixer", 1
 
 
+def is_saved_mixer(path: Path) -> bool:
+    try:
+        with reading(path):
+            return True
+    except (InputError, RecursionError):
+        return False
+
+
 def write(path: str | os.PathLike[str], body: dict[str, Any]) -> None:
     text = json.dumps({"format": FORMAT, "version": VERSION, **body}, allow_nan=False)
     target = Path(path).resolve()  # through a link, not over it

@@ -13,6 +13,9 @@ MISSING = ("", "NA", "N/A", "#N/A", "n/a", "na", "NaN", "nan", "NAN", "null", "N
 _NUMBER = re.compile(r"[-+−]?(\d[\d.,]*|[.,]\d+)([eE][-+]?\d+)?\s?%?")
 _DOTTED_DATE = re.compile(r"\d{1,4}\.\d{1,2}\.\d{1,4}")
 
+SEPARATORS = "\t;,|"
+SNIFFED_LINES = 100
+
 Row = list[str]
 
 
@@ -30,7 +33,7 @@ def is_number(cell: str) -> bool:
 
 
 def find_layout(head: str, options: TableOptions) -> Layout:
-    separator = options.separator or max("\t;,|", key=lambda candidate: _fit(head, candidate))
+    separator = options.separator or _separator(head)
     numbered = [(line, row) for line, row in _rows(head, separator) if any(row)]
     if not numbered:
         raise InputError("the table is empty")
@@ -65,17 +68,23 @@ def _width(rows: list[Row]) -> int:
     return max(counts, key=lambda width: (counts[width], width))
 
 
-def _fit(head: str, separator: str) -> tuple[float, bool]:
-    """Rows that split evenly come first, so that ';' beats the decimal commas between its cells."""
+def _separator(head: str) -> str:
+    import clevercsv  # slow to import
+
+    lines = [line for line in head.splitlines() if line.strip()][:SNIFFED_LINES]
+    # The punctuation of titles and names misleads it, so it gets the lower half, and at least two lines.
+    sample = lines[-max(2, len(lines) // 2) :]
+    # Dates and decimals put a comma in every line, but hardly anything else puts a tab or a semicolon there.
+    offered = [mark for mark in "\t;" if all(mark in re.sub('"[^"]*"', "", line) for line in sample)]
+    dialect = clevercsv.Detector().detect("\n".join(sample), delimiters=offered or list(SEPARATORS))
+    separator = (dialect and dialect.delimiter) or [*offered, ";"][0]  # one column may have decimal commas
     rows = [row for _, row in _rows(head, separator) if any(row)] or [[""]]
-    width = _width(rows)
-    even = sum(len(row) == width for row in rows) / len(rows)
-    if separator == "," and width == 2 and len(rows[0]) == 1 and _whole_pairs(rows[1:]):
+    if separator == "," and _width(rows) == 2 and len(rows[0]) == 1 and _whole_pairs(rows[1:]):
         raise InputError(
             f"under the one name {rows[0][0]!r}, {','.join(rows[1])} is one number or two: "
             "give --separator ';' for a decimal comma, or --separator ','"
         )
-    return (min(even, 0.6) if width > 1 else 0.0, width == 1 and separator == ";")
+    return separator
 
 
 def _whole_pairs(rows: list[Row]) -> bool:

@@ -13,9 +13,13 @@ import polars as pl
 from impl.arrays import Floats
 from impl.forecast_loss import LARGEST, ForecastLoss
 from impl.tables.clock import series_codes
+from impl.tables.covariates import refuse_covariates
+from impl.tables.grid import A_LOG, Grid
+from impl.tables.interval_ends import without_interval_ends
+from impl.tables.missing_codes import refuse_missing_codes
 from impl.tables.options import TableOptions
 from impl.tables.scaling import Scale, choose_scale
-from impl.tables.shapes import A_LOG, Grid, to_grid
+from impl.tables.shapes import to_grid
 from impl.tables.sheet import explain_failure, listed, open_sheet
 from impl.tables.timeline import Timeline, in_time_order, refuse_a_leak, timeline_of
 from theory import InputError
@@ -65,8 +69,13 @@ def read_table(table: Any, options: TableOptions) -> LossTable:
         grid = in_time_order(grid, options) if options.outcomes is None else _with_outcomes(grid, options)
     _refuse_a_log(grid)
     refuse_a_leak(grid, options)
+    if options.forecasts and not options.experts:
+        grid = without_interval_ends(grid, options.quantile)
+    refuse_missing_codes(grid, options)
     _refuse_infinities(grid)
-    whole = _settle_missing(_relatives(grid) if options.prices else grid, options.missing)
+    if options.forecasts and not options.experts:
+        refuse_covariates(grid, options.quantile)
+    whole = _settle_missing(_relatives(grid) if options.prices else grid, options.missing_rule)
     survivors = options.missing == "drop" and len(whole.experts) < len(grid.experts)
     timeline, notes = timeline_of(whole, options)
     grid = (
@@ -103,17 +112,19 @@ def _explained(table: Any, options: TableOptions) -> Iterator[None]:
 def _with_outcomes(grid: Grid, options: TableOptions) -> Grid:
     """They join by row: as the files stand, or oldest first where each has dates of its own."""
     second = _second_table(options, len(grid.values))
-    if grid.clock and second.clock and not options.timed:
+    if grid.clock and second.clock and not (options.series or options.batch):
         outcomes = in_time_order(second, options).values[:, 0]
         return replace(in_time_order(grid, options), outcomes=outcomes)
-    if grid.labels is None:
-        grid = replace(grid, labels=second.labels, clock=second.clock)
+    if grid.labels is None or (grid.clock is None and second.clock is not None):
+        grid = replace(grid, labels=second.labels, clock=second.clock, rows_in_a_day=second.rows_in_a_day)
     return in_time_order(replace(grid, outcomes=second.values[:, 0]), options)
 
 
 def _second_table(options: TableOptions, T: int) -> Grid:
     column = () if options.outcome is None else (options.outcome,)
-    its_options = TableOptions(options.separator, options.decimal, options.header, options.encoding, column)
+    its_options = TableOptions(
+        options.separator, options.decimal, options.header, options.encoding, column, na=options.na
+    )
     try:
         with _explained(options.outcomes, its_options):
             grid = to_grid(open_sheet(options.outcomes, its_options), its_options)

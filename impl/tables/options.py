@@ -1,6 +1,7 @@
 """What a user can say about a table. Each field is also a flag of `replay`."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from numbers import Integral
 from typing import Any
@@ -9,6 +10,15 @@ from impl.forecast_loss import LOSSES
 from theory import InputError
 
 MISSING_RULES = ("refuse", "sit-out", "drop")
+_SEVERAL = ("experts", "ignore", "where", "round", "expert", "batch", "series", "na", "not_na")
+_DURATION = re.compile(r"([1-9]\d{0,5}(us|ms|s|m|h|d|w|mo|q|y))+")
+
+
+def several(given: Any) -> tuple[str, ...]:
+    """One value stands for a list of one, so that a name is never taken letter by letter."""
+    if isinstance(given, Iterable) and not isinstance(given, str):
+        return tuple(map(str, given))
+    return () if given is None else (str(given),)
 
 
 @dataclass(frozen=True)
@@ -17,16 +27,16 @@ class TableOptions:
     separator: str | None = None
     decimal: str | None = None
     header: bool | None = None
-    encoding: str = "utf-8"
+    encoding: str | None = None
     # Its rows and columns
     experts: Sequence[str] = ()
     ignore: Sequence[str] = ()
     where: Sequence[str] = ()  # COLUMN=VALUE
-    round: str | None = None  # these three name the columns of a long table
-    expert: str | None = None
+    round: Sequence[str] = ()  # these three name the columns of a long table
+    expert: Sequence[str] = ()
     value: str | None = None
     date_format: str | None = None
-    missing: str = "refuse"
+    missing: str | None = None  # see `missing_rule`
     # What its numbers mean
     rewards: bool = False
     outcome: str | None = None  # a column
@@ -38,15 +48,21 @@ class TableOptions:
     prices: bool = False
     # When outcomes are known
     delay: int | None = None
-    batch: str | None = None
-    series: str | None = None
+    batch: Sequence[str] = ()
+    series: Sequence[str] = ()
+    batch_every: str | None = None  # a duration of polars, such as 1d
     # A workbook
     sheet: str | None = None
+    # Codes for missing
+    na: Sequence[str] = ()
+    not_na: Sequence[str] = ()  # numbers that only look like one
 
     def __post_init__(self) -> None:
+        for name in _SEVERAL:
+            object.__setattr__(self, name, several(getattr(self, name)))
         conflicts = {
             "a long table needs all of --round, --expert and --value": (
-                self.long != (None not in (self.round, self.expert, self.value))
+                self.long != bool(self.round and self.expert and self.value is not None)
             ),
             "--loss, --quantile and --gradient are for forecasts: give --outcome or --outcomes": (
                 not self.forecasts and (self.loss or self.gradient or self.quantile is not None)
@@ -55,12 +71,14 @@ class TableOptions:
             "prices are not forecasts: leave out --prices, or the outcome": self.forecasts and self.prices,
             "--delay is a number of rows, from 0": self.delay is not None
             and not (isinstance(self.delay, Integral) and self.delay >= 0),
-            "--series and --batch need a column each": self.series is not None and self.series == self.batch,
+            "--batch-every is a duration, such as 1d, 6h, 15m, 1w or 1mo": self.batch_every is not None
+            and not (isinstance(self.batch_every, str) and _DURATION.fullmatch(self.batch_every)),
+            "--series and --batch need a column each": self.series and self.series == self.batch,
             "--loss pinball and --quantile go together": (self.loss == "pinball")
             != (self.quantile is not None),
             "--quantile must lie between 0 and 1": self.quantile is not None and not 0 < self.quantile < 1,
             f"--loss is one of {', '.join(LOSSES)}": self.loss not in (None, *LOSSES),
-            f"--missing is one of {', '.join(MISSING_RULES)}": self.missing not in MISSING_RULES,
+            f"--missing is one of {', '.join(MISSING_RULES)}": self.missing not in (None, *MISSING_RULES),
             "--decimal is '.' or ','": self.decimal not in (None, ".", ","),
             "--separator is one character": self.separator is not None and len(self.separator.encode()) != 1,
             "--where takes COLUMN=VALUE": any("=" not in condition for condition in self.where),
@@ -71,12 +89,22 @@ class TableOptions:
 
     @property
     def long(self) -> bool:
-        return any(name is not None for name in (self.round, self.expert, self.value))
+        return bool(self.round or self.expert or self.value is not None)
+
+    @property
+    def missing_rule(self) -> str:
+        """Whoever names a code for missing knows of the gaps."""
+        return self.missing or ("sit-out" if self.na else "refuse")
+
+    @property
+    def arrivals_given(self) -> bool:
+        """The user has said when outcomes are known."""
+        return self.delay is not None or self.batch_every is not None or bool(self.batch)
 
     @property
     def timed(self) -> bool:
-        """The user has said when outcomes are known."""
-        return any(flag is not None for flag in (self.delay, self.batch, self.series))
+        """The user has said when outcomes are known, or to whom."""
+        return self.arrivals_given or bool(self.series)
 
     @property
     def aims_at_the_mix(self) -> bool:

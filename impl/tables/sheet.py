@@ -1,18 +1,20 @@
 """A table as it was given, with its cells not yet interpreted."""
 
 import csv
-import gzip
 import io
+import json
 import math
+import zlib
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 import polars as pl
 
+from impl.tables.decoding import encoding_of, is_utf8, open_text
 from impl.tables.layout import MISSING, find_layout
 from impl.tables.options import TableOptions
-from impl.tables.workbook import as_text
+from impl.tables.workbook import read_worksheet
 from theory import InputError
 
 MOST_CELLS = 200_000_000
@@ -81,12 +83,9 @@ def open_sheet(table: Any, options: TableOptions) -> Sheet:
     if magic == OLD_OFFICE:
         raise InputError(f"{table} is an old .xls workbook, or has a password; save it as .xlsx or CSV")
     if magic == ZIP:
-        text, note = as_text(Path(table), options.sheet)
-        head = text[: text.find("\n", HEAD_CHARACTERS) + 1 or None]
-        sheet = _scanned(io.StringIO(text), head, replace(options, separator=",", decimal="."))
-        sheet = replace(sheet, notes=[note, *sheet.notes])
+        sheet = _from_workbook(Path(table), options)
     elif magic == b"PAR1":
-        sheet = _from_frame(pl.scan_parquet(table, glob=False))
+        sheet = _from_parquet(Path(table))
     elif isinstance(table, str | Path):
         sheet = _from_text(Path(table), options)
     elif isinstance(table, pl.DataFrame | pl.LazyFrame | pl.Series):
@@ -99,6 +98,40 @@ def open_sheet(table: Any, options: TableOptions) -> Sheet:
         raise InputError(f"a table is a path or a DataFrame, not a {type(table).__name__}")
     check_size(sheet.collect(pl.len()).item(), len(sheet.names))
     return sheet
+
+
+def _from_workbook(path: Path, options: TableOptions) -> Sheet:
+    worksheet = read_worksheet(path, options.sheet)
+    text = worksheet.text
+    head = text[: text.find("\n", HEAD_CHARACTERS) + 1 or None]
+    try:
+        sheet = _scanned(io.StringIO(text), head, replace(options, separator=",", decimal="."))
+    except InputError:
+        worksheet.refuse_unsaved_formulas(1, set())  # they may be why
+        raise
+    named = {*options.experts, *options.series, *options.batch, options.outcome}
+    named |= {condition.split("=")[0].strip() for condition in options.where}
+    unread = {
+        position
+        for position, name in enumerate(sheet.names)
+        if name in options.ignore or (options.experts and not options.long and name and name not in named)
+    }
+    worksheet.refuse_unsaved_formulas(sheet.lines_above or 0, unread)
+    return replace(sheet, notes=[f"read the sheet {worksheet.title!r}", *sheet.notes])
+
+
+def _from_parquet(path: Path) -> Sheet:
+    """pandas writes its index as the last columns, and names them in the file's metadata."""
+    frame = pl.scan_parquet(path, glob=False)
+    names = frame.collect_schema().names()
+    try:
+        with path.open("rb") as file:
+            index = json.loads(pl.read_parquet_metadata(file)["pandas"])["index_columns"]
+        first = [position for position, name in enumerate(names) if name in index]
+    except (LookupError, ValueError, TypeError):
+        first = []
+    order = [*first, *(position for position in range(len(names)) if position not in first)]
+    return replace(_from_frame(frame.select(map(pl.nth, order))), index=len(first))
 
 
 def _from_frame(frame: pl.LazyFrame) -> Sheet:
@@ -129,26 +162,26 @@ def _from_pandas(frame: Any) -> Sheet:
     return Sheet(columns.with_row_index(ROW, 1), [str(name) for name, _ in named], index=len(levels))
 
 
-def open_text(path: Path, encoding: str) -> IO[str]:
-    opener: Any = gzip.open if path.suffix == ".gz" else open
-    return opener(path, "rt", encoding=encoding, newline="")
-
-
 def _from_text(path: Path, options: TableOptions) -> Sheet:
     if path.stat().st_size > MOST_BYTES:
         raise InputError(f"{path} has {path.stat().st_size:,} bytes, past the limit of {MOST_BYTES:,}")
-    source: Path | io.StringIO = path
     try:
-        with open_text(path, options.encoding) as file:
-            head = file.read(HEAD_CHARACTERS).removeprefix("\ufeff")
-            head += file.readline()
-            if options.encoding != "utf-8":  # which is all that polars scans
-                source = io.StringIO(head + file.read(), newline="")
-    except (UnicodeError, LookupError, EOFError) as error:
+        encoding = options.encoding or encoding_of(path)
+        with open_text(path, encoding) as file:
+            head = file.read(HEAD_CHARACTERS) + file.readline()
+            # polars scans only UTF-8.
+            source = path if is_utf8(encoding) else io.StringIO(head + file.read(), newline="")
+    except (UnicodeError, LookupError, EOFError, zlib.error) as error:
+        raise InputError(f"{path} cannot be read as text ({error}); see --encoding") from None
+    if "\0" in head:
         raise InputError(
-            f"{path} cannot be read as {options.encoding} text ({error}); see --encoding"
-        ) from None
-    return _scanned(source, head, options)
+            f"{path} has zero bytes, so it is not text, or needs --encoding utf-16-le or the like"
+        )
+    sheet = _scanned(source, head, options)
+    guessed = options.encoding is None and encoding == "cp1252"
+    return replace(
+        sheet, notes=["read as Windows-1252; if names look wrong, give --encoding"] * guessed + sheet.notes
+    )
 
 
 def _scanned(source: Path | io.StringIO, head: str, options: TableOptions) -> Sheet:
@@ -171,7 +204,7 @@ def explain_failure(path: Path, options: TableOptions, error: Exception) -> Inpu
     """polars does not say which line it could not read."""
     reason = str(error).splitlines()[0]
     if "fields" in reason or "columns" in reason:
-        with open_text(path, options.encoding) as file:
+        with open_text(path, options.encoding or encoding_of(path)) as file:
             layout = find_layout(file.read(HEAD_CHARACTERS), options)
             file.seek(0)
             reader = csv.reader(file, delimiter=layout.separator)

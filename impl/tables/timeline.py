@@ -8,13 +8,14 @@ import polars as pl
 
 from impl.arrays import Floats, Integers
 from impl.tables.clock import Clock, read_clock, series_codes, steps_within
+from impl.tables.grid import NEWEST_FIRST, Grid
 from impl.tables.options import TableOptions
-from impl.tables.shapes import NEWEST_FIRST, Grid
+from impl.tables.sheet import listed
 from theory import InputError
 
 FLAGS = (
     "--series COLUMN gives each series a learner of its own, --batch COLUMN holds outcomes back until that "
-    "column changes, and --delay N holds each back for N rows"
+    "column changes, --batch-every 1d until a new day starts, and --delay N holds each back for N rows"
 )
 
 
@@ -33,6 +34,7 @@ class Timeline:
     clock: Clock | None
     series: list[Series]
     steps: Integers  # each row's place in time, from 0; rows of different series may share one
+    rows_in_a_day: int = 1  # where no clock has dates
 
     @cached_property
     def scored(self) -> np.ndarray:
@@ -117,6 +119,7 @@ def timeline_of(grid: Grid, options: TableOptions) -> tuple[Timeline, list[str]]
     batches = None if grid.batches is None else series_codes(grid.batches, T)
     names = [None] if grid.series is None else grid.series.unique(maintain_order=True).to_list()
     groups = np.split(np.argsort(codes, kind="stable").astype(np.int32), np.cumsum(np.bincount(codes))[:-1])
+    periods = None if options.batch_every is None else _periods(grid.clock, options.batch_every)
     series, steps, overlapping = [], np.empty(T, np.int32), False
     for name, rows in zip(names, groups, strict=True):
         steps[rows] = places = np.arange(len(rows), dtype=np.int32)
@@ -128,16 +131,21 @@ def timeline_of(grid: Grid, options: TableOptions) -> tuple[Timeline, list[str]]
             dated = _not_before_its_date(grid.clock.times[rows], None if cutoffs is None else cutoffs[rows])
             overlapping |= bool((dated > due).any())
             due = np.maximum(due, dated)
+        if periods is not None:
+            due = np.maximum(due, first_after(periods[rows], periods[rows]))
         series.append(Series(name, rows, np.minimum(due, len(rows)).astype(np.int32)))
     if len(series) > 1 and grid.clock is not None:
         steps = np.unique(grid.clock.times, return_inverse=True)[1].astype(np.int32)
-    timeline = Timeline(grid.values, grid.outcomes, grid.labels, grid.clock, series, steps)
-    waiting = len(timeline.waiting)
-    sign = options.delay is None and options.batch is None and _sign_of_a_leak(grid)
+    timeline = Timeline(
+        grid.values, grid.outcomes, grid.labels, grid.clock, series, steps, grid.rows_in_a_day
+    )
+    waiting, keys = len(timeline.waiting), listed(list(options.series))
+    sign = not options.arrivals_given and _sign_of_a_leak(grid)
     notes = {
-        f"{len(series):,} series by {options.series!r}, each with a learner of its own": options.series,
+        f"{len(series):,} series by {keys}, each with a learner of its own": options.series,
         f"each outcome is held back for {options.delay} row{'s' * (options.delay != 1)}": options.delay,
-        f"outcomes are held back until {options.batch!r} changes": options.batch,
+        f"outcomes are held back until {' or '.join(map(repr, options.batch))} changes": options.batch,
+        f"outcomes are held back until a new period of {options.batch_every} starts": options.batch_every,
         "the batches overlap in time, so each outcome also waits for its own date to pass": overlapping,
         f"{waiting:,} row{'s have' if waiting > 1 else ' has'} no outcome, and only a forecast": waiting,
         f"{sign}, and yet each outcome is taken as known before the next row: {FLAGS}": sign,
@@ -149,7 +157,7 @@ def _cutoffs(grid: Grid, options: TableOptions) -> Floats | None:
     """The batches' own times, where they are the last that was known when each row was forecast."""
     if grid.batches is None or grid.clock is None:
         return None
-    clock = read_clock(grid.batches, str(options.batch), options.date_format)
+    clock = read_clock(grid.batches, " ".join(options.batch), options.date_format)
     if (
         clock is None
         or clock.dated != grid.clock.dated
@@ -162,7 +170,26 @@ def _cutoffs(grid: Grid, options: TableOptions) -> Floats | None:
 def _not_before_its_date(times: Floats, cutoffs: Floats | None) -> Integers:
     if cutoffs is not None:
         return np.searchsorted(cutoffs, times)
-    return np.searchsorted(np.minimum.accumulate(times[::-1])[::-1], times, "right")
+    return first_after(times, times)
+
+
+def first_after(times: Floats, moments: Floats) -> Integers:
+    """For each moment, the row from which all the times are later."""
+    return np.searchsorted(np.minimum.accumulate(times[::-1])[::-1], moments, "right")
+
+
+def _periods(clock: Clock | None, every: str) -> Floats:
+    """When each row's period starts."""
+    if clock is None or not clock.dated:
+        raise InputError(
+            "--batch-every needs a column of dates, and none was read; give --date-format, "
+            "or count in rows with --delay N"
+        )
+    try:
+        starts = pl.Series(clock.local.astype("datetime64[us]")).dt.truncate(every)
+    except pl.exceptions.PolarsError as error:
+        raise InputError(f"--batch-every {every} cannot be used: {str(error).splitlines()[0]}") from None
+    return starts.to_physical().to_numpy().astype(np.float64)
 
 
 def _sign_of_a_leak(grid: Grid) -> str | None:
