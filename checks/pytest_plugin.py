@@ -8,7 +8,7 @@ import hypothesis
 import pytest
 
 from checks.suite.profile import EXAMPLES, Profile
-from theory.rendering import text_table
+from theory.plumbing.text_tables import text_table
 
 EFFORTS = {"seeded": 1, "deep": 20}
 ROW = "regretcheck_row"  # a test's property, since properties come back from xdist's workers

@@ -7,8 +7,9 @@ from typing import Any
 from theory.bound import Bound
 from theory.calculator import Entry
 from theory.maps import Map, best_map, draw
+from theory.plumbing.text_tables import text_table
 from theory.problem import Feedback, Values
-from theory.rendering import figure, text_table
+from theory.rendering import figure
 
 MAP_CELLS = 32
 

@@ -10,7 +10,7 @@ from theory.bound import Bound
 from theory.calculator import Entry, as_text
 from theory.convex_statements import CONVEX_BOUNDS
 from theory.guarantee import Guarantee
-from theory.plumbing.text_tables import markdown_table, text_table  # noqa: F401
+from theory.plumbing.text_tables import text_table
 from theory.problem import Values
 from theory.statements import BOUNDS
 

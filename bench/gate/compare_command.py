@@ -9,7 +9,7 @@ from collections import Counter
 from pathlib import Path
 
 from theory.errors import InputError, Status
-from theory.rendering import text_table
+from theory.plumbing.text_tables import text_table
 
 HELP = "is this checkout slower than a git revision?"
 

@@ -12,7 +12,8 @@ from bench.gate import history
 from bench.gate.baseline import Baseline, reference_seconds, relative_time, this_machine
 from bench.gate.revisions import current_commit
 from bench.gate.workloads import Workload, peak_bytes
-from theory.rendering import figure, text_table
+from theory.plumbing.text_tables import text_table
+from theory.rendering import figure
 
 RUNS = 15
 RETRIES = 3

@@ -9,7 +9,8 @@ from bench.replaying.recommending import LEVEL, Delayed, Margin
 from bench.replaying.replay import ESTIMATED, Replay
 from bench.replaying.standing import Measure, Standing
 from impl.tables.sheet import listed
-from theory.rendering import figure, text_table
+from theory.plumbing.text_tables import text_table
+from theory.rendering import figure
 
 GREEK = {"Gamma": "Γ", "V": "V", "Lambda": "Λ"}
 

@@ -4,7 +4,8 @@ import argparse
 import json
 
 from theory.errors import Status
-from theory.rendering import figure, text_table
+from theory.plumbing.text_tables import text_table
+from theory.rendering import figure
 
 HELP = "time the learners beside the peer libraries that are installed, numpy, and single-purpose loops"
 

@@ -10,7 +10,7 @@ import numpy as np
 from theory.errors import InputError, Status
 from theory.plumbing.figures import PICTURES
 from theory.plumbing.outputs import check_output
-from theory.rendering import markdown_table
+from theory.plumbing.text_tables import markdown_table
 
 HELP = "repeat one of the measurements in the docs"
 STUDIES = (

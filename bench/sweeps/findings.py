@@ -9,7 +9,7 @@ from bench.sweeps.plots import other_bounds, two_places
 from bench.sweeps.results import Results
 from bench.sweeps.scalings import fit, scalings
 from bench.sweeps.view import GROUPS
-from theory.rendering import text_table
+from theory.plumbing.text_tables import text_table
 
 PAIRED = (
     "Paired differences in regret. One environment's intervals hold together with chance 95% (Bonferroni)."

@@ -15,7 +15,8 @@ from bench.sweeps.plots import curves, own_bound
 from bench.sweeps.results import Results
 from bench.sweeps.spec import Spec
 from theory.plumbing.figures import new_figure, rendered, styled
-from theory.rendering import figure, text_table
+from theory.plumbing.text_tables import text_table
+from theory.rendering import figure
 
 
 def summarise(spec: Spec, folder: Path) -> list[dict[str, Any]]:

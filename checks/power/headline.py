@@ -14,7 +14,7 @@ from impl import LEARNERS
 from impl.cases import Case, Phase
 from theory import Problem
 from theory.plumbing.figures import log_scale, new_figure, save_figure, styled
-from theory.rendering import markdown_table
+from theory.plumbing.text_tables import markdown_table
 
 HORIZONS = [2**power for power in range(16, 23)]
 SWITCH, DRIFT = "Γ = 2, Λ = 0", "V = 1, Λ = 250"

@@ -14,7 +14,7 @@ from checks.power.mutants import MUTANTS, Mutant, specimen
 from checks.properties import invariants
 from impl import LEARNERS
 from theory.plumbing.progress import ProgressLine
-from theory.rendering import markdown_table
+from theory.plumbing.text_tables import markdown_table
 
 LAYERS = ("invariants", "agreement", "certificate", "theorem")
 SHARP = ("hedge", "adaptive-optimistic-md", "glr-klucb")  # a tight bound, and the calibrated ones

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from checks.api import check_learner
 from impl import LEARNERS
+from theory.plumbing.text_tables import markdown_table
 from theory.problem import PARAMETERS
 from theory.quantities import GREEK
-from theory.rendering import markdown_table
 
 
 def table(names: Sequence[str] | None, budget: float) -> tuple[str, bool]:

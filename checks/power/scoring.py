@@ -7,7 +7,7 @@ from statistics import median
 from checks.api import check_learner
 from checks.power.tasks import Task
 from theory.plumbing.progress import ProgressLine
-from theory.rendering import markdown_table
+from theory.plumbing.text_tables import markdown_table
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ import numpy as np
 
 from checks.api import check_learner
 from theory import ConvexProblem, InputError
-from theory.rendering import markdown_table
+from theory.plumbing.text_tables import markdown_table
 
 HORIZONS = (2, 3, 5, 8)
 SOLVER_ERROR = 1e-3
