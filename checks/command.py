@@ -168,6 +168,8 @@ def run(arguments: Sequence[str] | None) -> int:
     given = vars(options)
     inputs = [*files_named(given.values()), *given.get("start", ()), given.get("replay")]
     check_distinct({f"--{name}": given[name] for name in ("report", "plot") if given[name] is not None})
+    if options.save_to.is_file():
+        raise InputError(f"--save-to takes a folder, and {options.save_to} is a file")
     if options.report is not None:
         check_output(options.report, inputs=inputs)
     if options.plot is not None:

@@ -12,7 +12,7 @@ from checks.cases.domain import Domain
 from checks.claims.bounds import Formula, Function, Theorem, is_function, name_of
 from checks.claims.claim import Claim, guarantee_claim, rate_of, sense_of
 from checks.claims.regrets import REGRETS
-from checks.reference import Options, algorithm_named, check_names, read_options
+from checks.reference import Options, algorithm_named, check_names, check_own_options, read_options
 from checks.settings import SETTINGS
 from impl.python_loop import SIMPLEX_TOLERANCE
 from theory import InputError
@@ -81,6 +81,7 @@ class Question:
                 "--option tunes the reference of --implements; tune a learner in its own factory"
             )
         if self.implements is None or self.own_reference:
+            check_own_options(self.option)
             return
         if (algorithm := algorithm_named(self.implements)) is None:
             names = ", ".join([*impl.LEARNERS, *impl.CONVEX_LEARNERS])

@@ -74,6 +74,14 @@ def check_names(algorithm: "Algorithm", options: Options) -> None:
             parse(value, {*SYMBOLS, *numbers})
 
 
+def check_own_options(options: Options) -> None:
+    for name, value in options:
+        if isinstance(value, str) and value != name and _is_formula(value, name) and not _is_formula(value):
+            raise InputError(
+                f"only a built-in reference has a usual {name}: write --option {name} in K and T"
+            )
+
+
 def option_values(options: Options, told: Problem, algorithm: "Algorithm | None" = None) -> dict[str, Any]:
     """With each formula worked out. In one, a built-in algorithm's parameter stands for its usual value."""
     numbers, values = tunable(algorithm)[0] if algorithm else [], dict(options)
@@ -88,9 +96,9 @@ def option_values(options: Options, told: Problem, algorithm: "Algorithm | None"
     return values
 
 
-def _is_formula(text: str) -> bool:
+def _is_formula(text: str, *more: str) -> bool:
     try:
-        parse(text, SYMBOLS)
+        parse(text, {*SYMBOLS, *more})
     except InputError:
         return False
     return True

@@ -29,6 +29,7 @@ HEDGE = "plain_learners:Hedge"
     [
         ["mine.py:Hedge", "--report", "mine.py"],
         [HEDGE, "--report", "mine.py"],
+        [HEDGE, "--save-to", "mine.py"],
         [HEDGE, "--start", "losses.csv", "--report", "losses.csv"],
         [HEDGE, "--report", "notes.html"],
         [HEDGE, "--rate", "T", "--plot", "figure.svg"],

@@ -2,7 +2,7 @@
 
 import pytest
 import steady_learners as bandits
-from plain_learners import Descent
+from plain_learners import Descent, Uniform
 
 from checks import check_learner, replay
 from theory import InputError
@@ -25,6 +25,11 @@ def test_a_slip_that_shows_on_few_cases_is_refuted(learner, kind):
     result = check_learner(learner, learns=True, rounds=3_000_000)["learns"]
     assert result.verdict == "refuted" and result.evidence["false_alarm"] < 1e-6
     assert kind in (None, result.evidence["kind"]) and result.finding.case.shape == "stationary"
+
+
+def test_a_learner_that_learns_nothing_is_refuted_before_the_hard_cases_take_the_budget():
+    result = check_learner(Uniform, learns=True, rounds=1_000_000)["learns"]
+    assert result.verdict == "refuted" and "rewards?" not in result.message
 
 
 def test_its_counterexample_replays_and_a_mended_learner_passes(tmp_path):

@@ -33,6 +33,7 @@ def retuned(name, **tuning):
         ("discounted-ucb", {"gamma": 0.95}, {"gamma": 0.95}),
         ("discounted-ucb", {"gamma": 0.995, "xi": 0.5}, {"gamma": 0.995, "xi": 0.5}),
         ("sliding-window-ucb", {"tau": 250, "index": "kl"}, {"tau": 250, "index": "kl"}),
+        ("sliding-window-ucb", {"tau": 300, "xi": 2.0}, {"tau": 300, "xi": 2.0}),
         ("hedge", {"eta": 0.37}, {"eta": 0.37}),
         ("hedge", {"eta": lambda p: (2 * np.log(p.K) / p.T) ** 0.5}, {"eta": "0.5*eta"}),
         ("fixed-share", {"eta": 0.5, "alpha": 0.01}, {"eta": 0.5, "alpha": 0.01}),
@@ -83,6 +84,8 @@ def test_a_slip_gets_no_suggestion_and_fails_under_the_right_tuning_too(command,
         ({"implements": "hedge", "option": {"eta": float("nan")}}, "finite"),
         ({"implements": "hedge", "option": "eta=fast"}, "unknown symbol"),
         ({"implements": "hedge", "option": "eta=1/0"}, "no value"),
+        ({"implements": "hedge", "option": "eta=abs(K - 2)"}, "K = 2 .* must be positive"),
+        ({"implements": Hedge, "option": "eta=0.5*eta"}, "only a built-in"),
         ({"implements": "absent.py:make"}, "no file absent.py"),
         ({"implements": Thompson}, "bandit feedback"),
         ({"implements": Hedge, "option": "eta=1"}, "the reference fails.*eta"),
@@ -131,6 +134,21 @@ def test_a_certain_reference_is_compared_play_by_play(learner, reference, settin
     assert (
         check_learner(learner, implements=reference, setting=setting, **SHORT)["agreement"].verdict == verdict
     )
+
+
+class LastOfTheTied(UCB1):
+    def select(self):
+        return self.t if self.t < len(self.arms) else max(reversed(self.arms), key=self.index)
+
+
+def test_a_tie_ends_a_comparison_and_the_report_says_how_often():
+    result = check_learner(LastOfTheTied, implements=UCB1, **SHORT)["agreement"]
+    assert result.verdict == "holds" and "broke a tie differently" in result.message
+
+
+def test_a_sampler_s_report_says_that_fractional_losses_were_not_compared():
+    result = check_learner("thompson", implements="thompson", **SHORT)["agreement"]
+    assert result.evidence["partly_compared"] > 0 and "--learns" in result.message
 
 
 class OtherDraws(EpsilonGreedy):

@@ -8,12 +8,13 @@ from functools import partial
 import numpy as np
 
 from checks.cases.variants import with_so_many_arms
-from checks.evidence.verdicts import Fault
+from checks.evidence.verdicts import CheckResult, Fault
 from checks.plan import Plan
 from checks.properties.check import Check
 from checks.reference import option_values, tunable
 from checks.search.session import Batch, Session, Strand
 from checks.settings.trial import Trial
+from theory import InputError
 
 TELLING_SHARE = 0.05  # of the budget, for one case
 RETUNING = 0.5  # the most of the budget, for these few runs
@@ -51,6 +52,12 @@ class Agreement(Check):
         for case in dict.fromkeys(map(domain.fit, cases)):
             if session.affords(case, TELLING_SHARE):
                 yield Batch([session.job(case)])
+
+    def conclude(self, session: Session) -> CheckResult:
+        sampler = session.plan.algorithm and session.plan.algorithm.compared_on_binary
+        cause = "rounding could have moved a probability"
+        cause = "a loss other than 0 or 1, whose effect --learns or a bound would test" if sampler else cause
+        return with_partial_runs(super().conclude(session), session, cause)
 
     def polish(self, session: Session, shrinking: bool) -> None:
         super().polish(session, shrinking)
@@ -91,4 +98,18 @@ class Agreement(Check):
         from checks.properties.certificates import reference, tunings  # compiled, so slow to import
 
         assert plan.algorithm is not None
-        return tunings.under_the_best(partial(reference.agreement, plan.algorithm, alpha=alpha), trial, plan)
+        try:
+            return tunings.under_the_best(
+                partial(reference.agreement, plan.algorithm, alpha=alpha), trial, plan
+            )
+        except InputError as error:  # an option that is a formula may leave its range
+            raise InputError(f"with K = {trial.told.K} and T = {trial.told.T:,}, {error}") from None
+
+
+def with_partial_runs(result: CheckResult, session: Session, cause: str) -> CheckResult:
+    """Says how many runs could not be compared to their end."""
+    coverage = session.record.coverage
+    if result.verdict != "holds" or not (runs := coverage["valid-plays"].runs - coverage[result.name].runs):
+        return result
+    message = f"{result.message}. Another {runs:,} were compared only until {cause}"
+    return replace(result, message=message, evidence=result.evidence | {"partly_compared": runs})

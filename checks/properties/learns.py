@@ -79,7 +79,11 @@ class Learns(Check):
         worst = max(
             [each for each in doubts if each.shares] or passed or played, key=lambda each: each.shares.mean
         )
-        too_hard = [each for each in cases if not (each.passes or each.passed or each in doubts)]
+        too_hard = [
+            each
+            for each in cases
+            if not (each.passes or each.passed or each in doubts or each in search.lost)
+        ]
         evidence: dict[str, Any] = {
             "share": worst.shares.mean,
             "seeds": len(worst.shares),

@@ -11,8 +11,9 @@ import numpy as np
 from checks.evidence.betting import SignTest
 from checks.evidence.verdicts import CheckResult, Counterexample, Fault
 from checks.plan import Plan
+from checks.properties.agreement import with_partial_runs
 from checks.properties.check import Check
-from checks.runner.job import Job
+from checks.runner.job import Job, Outcome
 from checks.runner.playing import Declined, run_trial
 from checks.search.session import Batch, Session, Steps, Strand
 from checks.settings.trial import Trial
@@ -45,9 +46,10 @@ class OwnReference(Check):
             return 0.0
         if _is_random(expected) and _is_random(_reference_run(plan, trial, trial.seed, row + 1)):
             return BY_CHANCE
+        if trial.feedback == "bandit" and _is_a_tie(plan, trial, row):
+            return None
         played, wanted = trial.plays[row].tolist(), expected.plays[row].tolist()
         message = f"in round {row + 1:,} it played {played}, but the reference plays {wanted}"
-        message += ". If that is a tie, break it as the reference does" * (trial.feedback == "bandit")
         return Fault(self.name, message, row + 1, {"played": played, "expected": wanted})
 
     def pursue(self, session: Session) -> list[Strand]:
@@ -101,20 +103,21 @@ class OwnReference(Check):
                 names, differences = outcome.extract
                 test.settle(differences)
                 if test.won:
-                    session.record.refute(Counterexample(self._fault(test, names), case, job.seed))
+                    session.record.refute(Counterexample(self._fault(test, names, outcome), case, job.seed))
                     return
 
-    def _fault(self, test: SignTest, names: list[str]) -> Fault:
+    def _fault(self, test: SignTest, names: list[str], last: Outcome) -> Fault:
         position, higher, lower = test.clearest
         message = (
             f"of {test.draws:,} pairs of runs, {names[position]} was higher than the reference's in "
             f"{higher:,} and lower in {lower:,}"
         )
+        message += ". The learner did not use rng" * (not last.used_chance)
         return Fault(self.name, message, None, {"pairs": test.draws, "false_alarm": test.alpha})
 
     def conclude(self, session: Session) -> CheckResult:
         if not self._tests and session.record.coverage[self.name].closest is None:
-            return super().conclude(session)
+            return with_partial_runs(super().conclude(session), session, "the two broke a tie differently")
         if not self._tests:
             message = (
                 f"the reference draws at random, and comparing laws takes many runs; {session.more_budget()}"
@@ -134,6 +137,19 @@ class OwnReference(Check):
 
 def _is_random(trial: Trial) -> bool:
     return trial.used_chance or trial.other_chance
+
+
+def _is_a_tie(plan: Plan, trial: Trial, row: int) -> bool:
+    """Would the reference have pulled that arm too, on the same history, had it lost a hair less?"""
+    arms, hair = trial.plays[: row + 1].tolist(), plan.question.tolerance / 2
+    try:
+        reference = plan.own_reference(trial.told, np.random.default_rng(trial.seed))
+        for arm, losses in zip(arms[:-1], trial.losses, strict=False):
+            reference.select()
+            reference.update(arm, min(1.0, max(0.0, losses[arm] + (-hair if arm == arms[-1] else hair))))
+        return bool(reference.select() == arms[-1])
+    except Exception:  # it may take only its own arm, or only losses of 0 and 1
+        return False
 
 
 def _reference_run(plan: Plan, beside: Trial, seed: int, rounds: int) -> Trial:

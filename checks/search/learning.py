@@ -54,7 +54,7 @@ class LearningSearch:
         self.spent = 0.0
         self._pace: list[tuple[float, int]] = []  # a plain case's difficulty, and the horizon that it took
         self._exponent = 2.0  # of that horizon in the difficulty, at its steepest until it is measured
-        self._given_up: set[Progress] = set()
+        self.lost: set[Progress] = set()
         self._varied: set[Progress] = set()
 
     def search(self, share: float) -> Strand:
@@ -125,7 +125,7 @@ class LearningSearch:
                     if not self._affords(progress, T, runs, 2 * BATCH):
                         return
                     yield from self._run([(progress, T, runs)])
-                    if progress in self._given_up:
+                    if progress in self.lost:
                         return
                     if median(progress.shares.values) <= MUCH_BETTER:  # a run that locks in is not slow
                         break
@@ -142,7 +142,7 @@ class LearningSearch:
         """The open cases, from the cheapest to settle, until each passes or is beyond the budget."""
         while not self.refuted:
             wanted, cost = [], 0.0
-            for progress in sorted(self._open(), key=self._cost):
+            for progress in sorted(self._open(), key=self._turn):
                 if cost < BATCH and (runs := self._next_runs(progress, cheaply)):
                     wanted += [(progress, T, count) for T, count in runs]
                     cost += sum(count * self._share(progress, T) for T, count in runs)
@@ -156,14 +156,17 @@ class LearningSearch:
     def _open(self) -> list[Progress]:
         for progress in (each for each in self.cases.values() if each.passes):
             progress.passed = progress.T
-        return [each for each in self.cases.values() if not each.passes and each not in self._given_up]
+        return [each for each in self.cases.values() if not each.passes and each not in self.lost]
 
-    def _cost(self, progress: Progress) -> float:
-        """Of its next horizon, or of a suspect's bet. One that looks worse than idle play counts far less."""
-        worse = min(2.0, max(1.0, progress.shares.mean)) if progress.shares else 1.0
-        if progress.suspect and len(progress.shares) >= RUNS:
-            return self._runs_to_refute(progress) * self._share(progress, progress.T) / STEP / worse**4
-        return RUNS * self._share(progress, progress.T * (STEP if progress.shares else 1)) / worse**4
+    def _turn(self, progress: Progress) -> tuple[int, float]:
+        """A clear suspect comes first, and a case that could accuse nobody comes last. Then the cheapest."""
+        shares = progress.shares
+        worse = min(2.0, max(1.0, shares.mean)) ** 4 if shares else 1.0  # than idle play
+        if progress.suspect and len(shares) >= RUNS:
+            cost = self._runs_to_refute(progress) * self._share(progress, progress.T)
+            return 1 - (shares.is_above(MUCH_BETTER) and cost < self.session.left), cost / STEP / worse
+        harmless = progress.decisive == math.inf and not progress.stuck
+        return 1 + harmless, RUNS * self._share(progress, progress.T * (STEP if shares else 1)) / worse
 
     def _runs_to_refute(self, progress: Progress) -> float:
         bet = progress.shares.bet or progress.new_bet(self.session.record.bet_alarms.next)
@@ -172,7 +175,8 @@ class LearningSearch:
     def _next_runs(self, progress: Progress, cheaply: bool) -> list[tuple[int, int]]:
         """Horizons, and how many runs at each. It may move the case on to a longer horizon."""
         shares, T, longer = progress.shares, progress.T, self._longer(progress)
-        most = BATCH if cheaply and not (progress.passed or progress.stuck) else SLOW_CASE
+        pressing = progress.passed or progress.stuck or progress.kind == CLEAR
+        most = BATCH if cheaply and not pressing else SLOW_CASE
         if len(shares) < RUNS or (shares.mean <= MUCH_BETTER and progress.decisive <= T):
             runs = max(2, RUNS - len(shares))
             return [(T, runs)] * self._affords(progress, T, runs, most)
@@ -258,7 +262,7 @@ class LearningSearch:
             if outcome.complete:
                 shares.values.append(outcome.extract)
             else:  # it is lost, and leaving it out could favour the bet
-                self._given_up.add(progress)
+                self.lost.add(progress)
             if shares.bet is not None and job.case.T == progress.T:
                 shares.bet.settle(outcome.extract / progress.allowed if outcome.complete else 0.0)
         for progress, job in runs:

@@ -19,6 +19,7 @@ from theory import InputError
 INDICES = ("ucb", "kl")
 FITTED = 2  # of the runs; the others only test what was fitted
 GRID, COARSE_GRID, REFINING = 41, 9, 120  # points for one parameter; for each of two; steps from the best
+TURNS = 3
 PLAUSIBLE = 3.0  # by so much a round number's log-likelihood may fall short of the best
 STRICT = 1e-3  # a suggestion need not be as safe as a verdict, so draws are held to it more closely
 UNFIT = 1e100
@@ -85,29 +86,39 @@ class _Fit:
         return ()
 
     def _best(self) -> tuple[float, ...]:
+        points = GRID if len(self.shapes) == 1 else COARSE_GRID
+        best = min(
+            itertools.product(*(np.geomspace(*each.grid, points) for each in self.shapes)), key=self._misfit
+        )
+        counts = [n for n, shape in enumerate(self.shapes) if shape.whole]
+        reals = [n for n, shape in enumerate(self.shapes) if not shape.whole]
+        # The misfit is ragged in a count, so each is scanned, in turn with a descent in the others.
+        for _ in range(TURNS if counts and len(best) > 1 else 1):
+            best = self._descended(best, reals) if reals else best
+            for n in counts:
+                best = min(
+                    ((*best[:n], c, *best[n + 1 :]) for c in _counts(*self.shapes[n].grid)), key=self._misfit
+                )
+        return self._descended(best, reals) if reals and counts else best
+
+    def _descended(self, start: tuple[float, ...], free: list[int]) -> tuple[float, ...]:
         from scipy.optimize import minimize  # slow to import
 
-        alone = len(self.shapes) == 1
-        axes = [
-            _counts(*shape.grid)
-            if shape.whole and alone
-            else np.geomspace(*shape.grid, GRID if alone else COARSE_GRID)
-            for shape in self.shapes
-        ]
-        best = min(itertools.product(*axes), key=self._misfit)
-        if alone and self.shapes[0].whole:
-            return best
-        simplex = np.log(best) + np.vstack([np.zeros(len(best)), np.eye(len(best)) * (0.2 if alone else 0.7)])
+        def moved(logarithms: Any) -> tuple[float, ...]:
+            changes = dict(zip(free, np.exp(logarithms), strict=True))
+            return tuple(changes.get(n, c) for n, c in enumerate(start))
+
+        first, step = np.log([start[n] for n in free]), 0.2 if len(start) == 1 else 0.7
+        simplex = first + step * np.eye(len(free) + 1, len(free), -1)
         limits = {
             "initial_simplex": simplex,
-            "maxfev": REFINING * len(best),
+            "maxfev": REFINING * len(free),
             "xatol": 1e-9,
             "fatol": math.inf,
         }
-        found = minimize(
-            lambda x: self._misfit(np.exp(x)), np.log(best), method="Nelder-Mead", options=limits
+        return moved(
+            minimize(lambda x: self._misfit(moved(x)), first, method="Nelder-Mead", options=limits).x
         )
-        return tuple(np.exp(found.x))
 
     def _options(self, values: Sequence[float]) -> Options:
         changes = {shape.name: shape.written(float(c)) for shape, c in zip(self.shapes, values, strict=True)}
