@@ -63,6 +63,13 @@ class LongWarmUp(UCB1):
         return self.t % len(self.arms) if self.t < 1500 * len(self.arms) else super().select()
 
 
+class SlowOnManyArms(UCB1):
+    """It is quick on two arms, so its pace does not foretell this."""
+
+    def select(self):
+        return self.t % len(self.arms) if self.t < 10 * len(self.arms) ** 2 else super().select()
+
+
 class Greedy(UCB1):
     index = EpsilonGreedy.index
 

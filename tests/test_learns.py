@@ -55,6 +55,11 @@ def test_a_slow_learner_holds_and_what_was_too_hard_is_listed(learner):
     assert result.verdict == "holds" and result.evidence["too_hard"][0] in result.message
 
 
+@pytest.mark.parametrize("rounds", [400_000, 600_000, 800_000])
+def test_no_budget_refutes_a_share_that_longer_runs_would_show_falling(rounds):
+    assert check_learner(bandits.SlowOnManyArms, learns=True, rounds=rounds)["learns"].verdict != "refuted"
+
+
 def test_a_budget_too_small_to_convict_does_not_acquit():
     report = check_learner(bandits.TieMeansFirst, learns=True, T=(1, 4000), rounds=90_000)
     assert report["learns"].verdict == "inconclusive"

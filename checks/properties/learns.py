@@ -80,9 +80,7 @@ class Learns(Check):
             [each for each in doubts if each.shares] or passed or played, key=lambda each: each.shares.mean
         )
         too_hard = [
-            each
-            for each in cases
-            if not (each.passes or each.passed or each in doubts or each in search.lost)
+            each for each in cases if not (_has_learnt(each) or each in doubts or each in search.lost)
         ]
         evidence: dict[str, Any] = {
             "share": worst.shares.mean,
@@ -112,6 +110,10 @@ class Learns(Check):
         lines += [f"Too hard for this budget: {each}" for each in evidence["too_hard"][:LISTED]]
         lines += [f"{len(too_hard) - LISTED} more were too hard"] * (len(too_hard) > LISTED)
         return CheckResult(self.name, "holds", "\n".join(lines), evidence)
+
+
+def _has_learnt(progress: Progress) -> bool:
+    return progress.passes or (progress.passed > 0 and not progress.shares.mean > MUCH_BETTER)
 
 
 def _in_doubt(progress: Progress) -> bool:

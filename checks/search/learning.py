@@ -200,6 +200,9 @@ class LearningSearch:
         shares, T = progress.shares, progress.T
         if shares.is_above(MUCH_BETTER):
             progress.fewest = MORE_RUNS
+        if self._lacks_longer_runs(progress):
+            longer = self._longer(progress)
+            return [(longer, RUNS)] * self._affords(progress, longer, RUNS, 1.0)
         shares.bet = shares.bet or progress.new_bet(self.session.record.bet_alarms.take())
         room = max(2, int(min(BATCH, self.session.left / 2) / self._share(progress, T)))
         runs = min(math.ceil(self._runs_to_refute(progress)), room, 2 * len(shares))
@@ -220,6 +223,11 @@ class LearningSearch:
         ):
             wanted.append((longer, lacking))
         return wanted
+
+    def _lacks_longer_runs(self, progress: Progress) -> bool:
+        """A slow learner can stay level with idle play for a long time, and then learn all at once."""
+        longer = self._longer(progress)
+        return not progress.stuck and longer > progress.T and len(progress.at.get(longer, ())) < RUNS
 
     def _vary(self, progress: Progress) -> None:
         """A share a little above a half is costly to confirm, and a neighbour's may be higher."""
@@ -266,7 +274,8 @@ class LearningSearch:
             if shares.bet is not None and job.case.T == progress.T:
                 shares.bet.settle(outcome.extract / progress.allowed if outcome.complete else 0.0)
         for progress, job in runs:
-            if job.case.T == progress.T and progress.suspect and (bet := progress.shares.bet) and bet.won:
+            won = progress.shares.bet is not None and progress.shares.bet.won
+            if won and progress.suspect and not self._lacks_longer_runs(progress):
                 self.refuted = progress, job.seed
 
 
