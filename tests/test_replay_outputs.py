@@ -8,6 +8,7 @@ from forecast_tables import demand
 
 from bench.cli import main
 from bench.replaying.replay import replay
+from impl import Mixer
 from theory import InputError
 
 OUTPUTS = [
@@ -29,7 +30,8 @@ def frame(rng, tmp_path):
 def test_an_output_replaces_our_own_file_and_no_other(command, frame, tmp_path, flag, name):
     path = tmp_path / name
     for more in ([], ["--series", "site"], []):
-        assert command(main, *ASKED, *more, flag, name).status == 0
+        refused = flag == "--save-mixer" and bool(more)  # a mixer of other series
+        assert command(main, *ASKED, *more, flag, name).status == (2 if refused else 0)
     for theirs in (b"my notes", b'{"format": "mine"}', b"learner,round,label,score\nann,1,x,0.3\n"):
         path.write_bytes(theirs)
         finished = command(main, *ASKED, flag, name)
@@ -57,6 +59,39 @@ def test_a_file_that_comes_during_the_work_is_kept(frame, tmp_path, keyword):
     with pytest.raises(InputError, match="did not write it"):
         replay(frame, "ml-poly", outcome="y", progress=lambda _: path.write_text("mine"), **{keyword: path})
     assert path.read_text() == "mine"
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "what"),
+    [
+        ({}, {"ignore": "bob"}, "experts.*only the file has 'bob'"),
+        ({"ignore": "bob", "series": "site"}, {"series": "site"}, "experts.*only this replay has 'bob'"),
+        ({"series": "site"}, {}, "series"),
+        ({}, {"series": "site"}, "series"),
+        ({"series": "site"}, {"series": "site", "where": "site=s0"}, "series.*'s1'"),
+    ],
+)
+def test_a_mixer_of_other_experts_or_series_is_kept(frame, tmp_path, first, second, what):
+    path, steps = tmp_path / "m.json", []
+    for table in (frame[:24], frame.select(frame.columns[::-1])):
+        assert replay(table, "ml-poly", outcome="y", save_mixer=path, **first).saved
+    before = path.read_bytes()
+    with pytest.raises(InputError, match=f"other {what}"):
+        replay(frame, "ml-poly", outcome="y", save_mixer=path, progress=steps.append, **second)
+    assert path.read_bytes() == before and steps == ["reading the table"]
+
+
+def test_another_mixer_that_comes_during_the_work_is_kept(frame, tmp_path):
+    path, live = tmp_path / "m.json", Mixer()
+    live.predict_one({"dee": 1.0})
+
+    def progress(step):
+        if step == "comparing":
+            live.save(path)
+
+    with pytest.raises(InputError, match="other experts"):
+        replay(frame, "ml-poly", outcome="y", save_mixer=path, progress=progress)
+    assert list(Mixer.load(path).weights) == ["dee"]
 
 
 def test_one_name_stands_for_a_list_of_one(frame):

@@ -78,6 +78,34 @@ def test_a_better_forecaster_survives_the_delay(rng):
     assert result.verdict.delayed.over_uniform.ahead and summary.advice(result).startswith("Recommended")
 
 
+def one_good_expert(rng):
+    frame = day_ahead(rng, days=150)
+    y = frame["y"].to_numpy()
+    good = y + winners.autoregressive(rng, (len(y), 1), 0.98)[:, 0]
+    return frame.with_columns(ann=good, bob=1.25 * y, cy=pl.lit(80.0))
+
+
+def test_an_expert_that_did_clearly_better_is_named_right_after_the_recommendation(rng):
+    frame = one_good_expert(rng)
+    for gradient in (True, False):
+        result = replay(frame, "ml-poly", outcome="y", delay=200, gradient=gradient)
+        headline, warning, *_ = summary.advice(result).splitlines()
+        behind = result.verdict.over_best_expert["ml-poly"].behind
+        assert headline == "Recommended: ml-poly." and (behind or not gradient)
+        assert ("ann alone did clearly better" in warning) == behind
+        assert ("--no-gradient" in warning) == gradient
+    assert "Warning" not in summary.advice(replay(demand(rng), "ml-poly", outcome="y"))
+
+
+def test_late_outcomes_are_set_beside_the_best_expert_too(rng):
+    result = replay(one_good_expert(rng), "ml-poly", outcome="y")
+    lines, late = summary.advice(result).splitlines(), summary.as_json(result)["delayed"]
+    assert not result.verdict.over_best_expert["ml-poly"].behind and lines[0] == "Recommended: ml-poly."
+    assert late["over_best_expert"]["interval"][1] < 0
+    assert lines[1].startswith(f"Warning: with outcomes {late['outcomes']}, ann alone did clearly better")
+    assert any(line.startswith("With that delay, against ann's") and "worse by" in line for line in lines)
+
+
 @pytest.mark.parametrize("options", [{}, {"delay": 0}])
 def test_errors_that_persist_are_worth_following(rng, options):
     errors = winners.autoregressive(rng, (20_000, 4), 0.99)

@@ -101,6 +101,60 @@ def test_yes_or_no_forecasts_of_a_yes_or_no_outcome_are_experts(rng, write):
         assert table.experts == ["coin", "rate"] and table.forecasts.outcomes.tolist() == y.tolist()
 
 
+def chances(rng, T=600):
+    p = rng.beta(0.5, 1.2, T)
+    forecasts = {name: np.clip(p + rng.normal(0, 0.08, T), 0, 1) for name in MODELS}
+    return pl.DataFrame({"y": (rng.random(T) < p) * 1, **forecasts})
+
+
+@pytest.mark.parametrize("names", [["bob"], MODELS])
+@pytest.mark.parametrize(
+    ("make", "factor", "words"),
+    [
+        (chances, 100, "100 times too large"),
+        (chances, 0.01, "100 times too small"),
+        (demand, 0.001, "1,000 times too small"),
+        (demand, 60, "60 times too large"),
+        (lambda rng: demand(rng, level=0), 1000, "times too large"),
+    ],
+)
+def test_forecasts_in_other_units_are_refused_with_the_factor(rng, names, make, factor, words):
+    frame = make(rng).with_columns(pl.col(names) * factor)
+    with pytest.raises(InputError, match=f"units differ.*{words}.*--ignore {' '.join(names)},"):
+        read(frame)
+    assert read(frame, experts=MODELS).experts == MODELS
+
+
+def test_percentages_with_no_skill_are_refused_too(rng):
+    with pytest.raises(InputError, match="percent, the units differ"):
+        read(beside(chances(rng), **{name: rng.uniform(0, 100, 600) for name in MODELS}))
+
+
+def test_bias_noise_and_caution_are_not_other_units(rng):
+    frame = chances(rng).with_columns(wet=(pl.col("ann") + 0.35).clip(0, 1), dry=pl.col("ann") / 4)
+    assert read(frame).experts == [*MODELS, "wet", "dry"]
+    signal = rng.normal(0, 1, 3000)
+    y = signal + rng.normal(0, 3, 3000)
+    frame = pl.DataFrame({"y": y, "cautious": signal, "noisy": y + rng.normal(0, 9, 3000)})
+    assert read(frame).experts == ["cautious", "noisy"]
+
+
+@pytest.mark.parametrize("side", [1, -1])
+@pytest.mark.parametrize("shift", [0, 5000])
+def test_a_column_of_another_size_is_refused_though_it_moves_with_the_outcome(rng, side, shift):
+    frame = demand(rng, deviation=60)
+    frame = frame.with_columns(x=(pl.col("y") - 400).clip(0) + shift).select(pl.all() * side)
+    with pytest.raises(InputError, match=r"too far from the outcome's scale.*--ignore x"):
+        read(frame)
+
+
+def test_the_column_that_chooses_the_rows_is_left_aside(rng):
+    frame = beside(demand(rng), shop=101 + t % 2)
+    table = read(frame, where="shop = 101")
+    assert table.experts == MODELS and len(table.losses) == 75 and "left aside: 'shop'" in table.notes
+    assert read(frame, where="shop=101", experts=["ann", "shop"]).experts == ["ann", "shop"]
+
+
 @pytest.mark.parametrize(
     "labels",
     [{"year.quarter": 1980 + t // 4 + (t % 4 + 1) / 10}, {"date": 1980 + t / 12}, {"hour": t % 24}],
@@ -155,6 +209,15 @@ def test_a_quantile_is_mixed_from_forecasts_of_that_quantile(rng, names):
         assert read(frame, loss="pinball", quantile=quantile).experts == list(map(name.format, MODELS))
     with pytest.raises(InputError, match=r"0\.75 quantile.*--experts"):
         read(frame, loss="pinball", quantile=0.75)
+
+
+def test_a_point_forecast_with_no_interval_is_no_forecast_of_a_quantile(rng):
+    frame = with_ends(rng, "{}_lo95", "{}_hi95").with_columns(naive=pl.col("y").shift(fill_value=400))
+    table = read(frame, loss="pinball", quantile=0.975)
+    assert table.experts == [f"{model}_hi95" for model in MODELS] and "'naive'" in " ".join(table.notes)
+    with pytest.raises(InputError, match=r"levels that the table has are 0\.025, 0\.975") as refusal:
+        read(frame, loss="pinball", quantile=0.9)
+    assert "--ignore" not in str(refusal.value)
 
 
 def test_ends_whose_level_or_names_say_nothing_are_refused(rng):

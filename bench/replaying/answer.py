@@ -40,7 +40,7 @@ def sentences(replay: Replay) -> list[str]:
     verdict = replay.verdict
     if (choice := verdict.choice) is None:
         return _why_none(replay)
-    lines = [f"Recommended: {choice.name}.", *_margins(replay, choice), *_when_late(replay)]
+    lines = [f"Recommended: {choice.name}.", *_evidence(replay, choice)]
     if choice.name not in verdict.tied:
         lines.append(
             f"{', '.join(verdict.tied)} did better on prompt outcomes, but not reliably on late ones."
@@ -71,14 +71,36 @@ def _why_none(replay: Replay) -> list[str]:
     elif verdict.delayed is not None:
         return [
             "No recommendation: the gain depends on when outcomes arrive, and you have not said.",
-            *_margins(replay, leader),
-            *_when_late(replay),
+            *_evidence(replay, leader),
             "Say when they do: --delay 0 if each is known before the next row, --delay N if N rows later, "
             "--batch-every 1d if once a day, or --batch COLUMN if when that column changes.",
         ]
     else:
         headline = "No recommendation: no learner is shown to beat uniform play."
-    return [headline, *_margins(replay, leader)]
+    return [headline, *_evidence(replay, leader)]
+
+
+def _evidence(replay: Replay, standing: Standing) -> list[str]:
+    return [*_warning(replay, standing), *_margins(replay, standing), *_when_late(replay)]
+
+
+def _warning(replay: Replay, standing: Standing) -> list[str]:
+    """A learner can beat uniform play, and still be far behind one expert."""
+    verdict, best = replay.verdict, replay.best_expert
+    late, late_margin = verdict.delayed, verdict.delayed_over_best_expert
+    if verdict.over_best_expert[standing.name].behind:
+        when, beaten = "", standing
+    elif late is not None and late_margin is not None and late_margin.behind:
+        when, beaten = f"with outcomes {late.delay.words}, ", late.standing
+    else:
+        return []
+    line = (
+        f"Warning: {when}{best.name} alone did clearly better than {standing.name}, with "
+        f"{_figure(replay, best)} against {_figure(replay, beaten)}, though it was picked in hindsight."
+    )
+    if replay.gradient_range is not None and standing.feedback == "full":  # it was fed the gradient
+        line += " Try --no-gradient, which aims at the best expert and not at the best mix."
+    return [line]
 
 
 def _margins(replay: Replay, standing: Standing) -> list[str]:
@@ -93,12 +115,18 @@ def _margins(replay: Replay, standing: Standing) -> list[str]:
 
 
 def _when_late(replay: Replay) -> list[str]:
-    if (late := replay.verdict.delayed) is None:
+    late, over_best, best = (
+        replay.verdict.delayed,
+        replay.verdict.delayed_over_best_expert,
+        replay.best_expert,
+    )
+    if late is None or over_best is None:
         return []
     return [
         f"Those figures take each outcome as known before the next row. With outcomes {late.delay.words} "
         f"({late.delay.flag}), it has {_figure(replay, late.standing)} against uniform play's "
-        + _beside(replay, replay.uniform, late.over_uniform)
+        + _beside(replay, replay.uniform, late.over_uniform),
+        f"With that delay, against {best.name}'s {_beside(replay, best, over_best)}",
     ]
 
 

@@ -54,6 +54,7 @@ class Verdict:
     over_best_expert: dict[str, Margin] = field(default_factory=dict)
     blocks: int = 0
     delayed: Delayed | None = None  # the choice at its worst, or else the leader where it failed
+    delayed_over_best_expert: Margin | None = None  # of that replay; it does not bear on the choice
 
 
 def judge(
@@ -100,7 +101,13 @@ def judge(
         if one is leader:
             delayed = worst
     names = [one.name for one in tied]
-    return Verdict(choice, leader, names, over_uniform, over_best, comparison.blocks(), delayed)
+    late_over_best = None
+    if delayed is not None:  # last, so that its draws change none that the choice rests on
+        wait = delayed.delay.timeline.longest_wait
+        late_over_best = comparison.margins([delayed.standing], yardsticks[1], wait)[delayed.standing.name]
+    return Verdict(
+        choice, leader, names, over_uniform, over_best, comparison.blocks(), delayed, late_over_best
+    )
 
 
 class _Comparison:

@@ -89,6 +89,8 @@ def replay(
         factories = {name: load_factory(name) for name in learners or LEARNERS}
         progress("reading the table")
         losses = read_table(table, table_options)
+        if save_mixer is not None:
+            export.check_mixer_file(losses, Path(save_mixer))
         progress("estimating")
         unit_losses = _for_estimates(losses)
         estimates = as_noiseless(unit_losses) if noiseless else estimate(unit_losses, compiled)
@@ -122,7 +124,7 @@ def replay(
     saved = None
     if save_mixer is not None and (kept := standings[0] if len(standings) == 1 else verdict.choice):
         saved = kept, Path(save_mixer)
-        export.save_mixers(kept.mixers, losses.timeline, Path(save_mixer))
+        export.save_mixers(kept.mixers, losses, Path(save_mixer))
     reach = None
     if losses.forecasts and table_options.aims_at_the_mix:
         reach = losses.forecasts.loss.largest_linear_regret(

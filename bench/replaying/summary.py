@@ -164,7 +164,12 @@ def as_json(replay: Replay) -> dict[str, Any]:
 
     def delayed(late: Delayed) -> dict[str, Any]:
         timing = {"outcomes": late.delay.words, "flag": late.delay.flag}
-        return totals(late.standing) | timing | {"over_uniform": margin(late.over_uniform)}
+        over_best = verdict.delayed_over_best_expert
+        margins = {
+            "over_uniform": margin(late.over_uniform),
+            "over_best_expert": over_best and margin(over_best),
+        }
+        return totals(late.standing) | timing | margins
 
     def by_series(standing: Standing) -> dict[str | None, Any] | None:
         if series[0].name is None:

@@ -1,11 +1,13 @@
 """Columns that cannot be forecasts of the outcome: covariates, flags, counters and dates.
 
 A learner would be recommended for ignoring one. A forecaster that is only bad, biased or constant must pass,
-so a column is refused only if it does not follow the outcome, and also shows a sign of being something else.
+so a column is refused only if it is in other units, if it is of another size altogether, or if it does not
+follow the outcome and also shows a sign of being something else.
 """
 
 import re
 import shlex
+from collections.abc import Callable
 
 import numpy as np
 
@@ -21,6 +23,10 @@ MOST_ROWS = 5000  # that are looked at
 MOST_SERIES = 9
 FOLLOWING = 0.8  # the most that errors may vary, as a share of how much the outcome does
 MOST_FACTOR = 4.0  # by which a biased forecaster may be too large or too small
+OTHER_UNITS = 8.0  # a factor that no bias explains
+OTHER_UNITS_OF_A_QUANTILE = 50.0  # which may rightly be many times the usual outcome
+LEAST_CORRELATION = 0.3  # of a forecast in other units
+GAP = 2.0  # the factor between the outcome's range and that of a column of another size
 FAR = 6.0  # deviations of the outcome
 FAR_SHARE = 1 / 3  # of the outcome's level, since an outcome that hardly varies makes any bias look large
 TOO_SMALL = 1 / 3  # of the outcome's mean
@@ -44,23 +50,66 @@ def refuse_covariates(grid: Grid, quantile: float | None) -> None:
     parts = [np.flatnonzero(codes == code) for code in longest]
     pooled = _Sample(grid, spread_out(np.arange(len(codes))), quantile)
     each = [_Sample(grid, spread_out(rows), quantile) for rows in parts] if len(parts) > 1 else []
-    reasons = {}
+    other_units = OTHER_UNITS if quantile in (None, 0.5) else OTHER_UNITS_OF_A_QUANTILE
+    factors, reasons = {}, {}
     for k, name in enumerate(grid.experts):
         x, y = pooled.pairs(k)
-        if len(x) < FEWEST_ROWS or follows(x, y):
+        if len(x) < FEWEST_ROWS:
             continue
-        # Series at different levels can together span a covariate that is far from each.
-        found = [reason for sample in each if (reason := sample.out_of_scale(k))]
-        reasons[name] = (
-            _flag(x, y)
-            or _counter(grid.values[parts[0][:MOST_ROWS], k], y)
-            or pooled.out_of_scale(k)
-            or (f"in one series, {found[0]}" if 2 * len(found) > len(each) else None)
-            or (pooled.unskilled(k) if _COVARIATE_NAME.fullmatch(name) else None)
-        )
-    if refused := [name for name, reason in reasons.items() if reason]:
-        subject = "the first" if refused[1:] else "it"
-        raise not_forecasts(refused, f"{subject} does not follow the outcome, and {reasons[refused[0]]}")
+        sign = None
+        if not follows(x, y):
+            sign = (
+                _flag(x, y)
+                or _counter(grid.values[parts[0][:MOST_ROWS], k], y)
+                or _in_all_or_most(_Sample.out_of_scale, pooled, each, k)
+                or _no_chance(x, y)
+                or (pooled.unskilled(k) if _COVARIATE_NAME.fullmatch(name) else None)
+            )
+        size = _in_all_or_most(_Sample.of_another_size, pooled, each, k)
+        factor = _factor_of_units(x, y)
+        if factor and (sign or size or max(factor, 1 / factor) > other_units):
+            factors[name] = factor
+        elif sign:
+            reasons[name] = f"does not follow the outcome, and {sign}"
+        elif size:
+            reasons[name] = f"is too far from the outcome's scale: {size}"
+    reasons = {name: _units_differ(factor) for name, factor in factors.items()} | reasons
+    if refused := list(reasons):
+        raise not_forecasts(refused, f"{'the first' if refused[1:] else 'it'} {reasons[refused[0]]}")
+
+
+def _in_all_or_most(
+    check: "Callable[[_Sample, int], str | None]", pooled: "_Sample", each: "list[_Sample]", k: int
+) -> str | None:
+    """Series at different levels can together span a covariate that is far from each."""
+    found = [reason for sample in each if (reason := check(sample, k))]
+    return check(pooled, k) or (f"in one series, {found[0]}" if 2 * len(found) > len(each) else None)
+
+
+def _factor_of_units(x: Floats, y: Floats) -> float | None:
+    """By which the column is too large, if it is a forecast once divided by it, and no forecast before."""
+    x, y = (_trimmed(values) if _deviation(values) else values for values in (x, y))
+    if not (x.std() and y.std()) or x @ y <= 0:
+        return None
+    correlation, ratio = np.corrcoef(x, y)[0, 1], x.std() / y.std()
+    if correlation < max(LEAST_CORRELATION, min(0.9, 3 / np.sqrt(len(x)))):
+        return None
+    # Noise widens a forecast and caution narrows it, so by its moves the factor lies between these two.
+    least, most = ratio * correlation, ratio / correlation
+    factor = float(x @ x / (x @ y))  # by its size
+    differs = min(least, factor) > MOST_FACTOR or max(most, factor) < 1 / MOST_FACTOR
+    return factor if differs and 0.5 < factor / most < 2.5 else None
+
+
+def _units_differ(factor: float) -> str:
+    times = max(factor, 1 / factor)
+    power = 10.0 ** round(np.log10(times))
+    times = power if 0.75 < times / power < 1.33 else float(f"{times:.2g}")
+    size, remedy = ("large", "divide") if factor > 1 else ("small", "multiply")
+    return (
+        f"follows the outcome, but the units differ: it is about {times:,.12g} times too {size}, "
+        f"so {remedy} it if it is a forecast"
+    )
 
 
 def not_forecasts(names: list[str], reason: str, asked: str = "the outcome") -> InputError:
@@ -106,7 +155,21 @@ class _Sample:
             return None  # a constant forecaster
         if not (self._is_far(x, y) or (self._quantile is None and _is_too_small(x, y))):
             return None
-        return f"it runs from {x.min():.6g} to {x.max():.6g}, the outcome from {y.min():.6g} to {y.max():.6g}"
+        return _ranges(x, y)
+
+    def of_another_size(self, k: int) -> str | None:
+        """Of an outcome that keeps to one side of 0. No bias is so large, however the two move."""
+        x, y = self.pairs(k)
+        if len(x) < FEWEST_ROWS or not (np.ptp(x) and _deviation(y)):
+            return None
+        if self._quantile is not None and not 0.02 <= self._quantile <= 0.98:
+            return None  # it may rightly lie beyond every outcome
+        side = np.sign(np.median(y))
+        low, level, high = np.quantile(side * y, [0.02, 0.5, 0.98])
+        x_low, x_level, x_high = np.quantile(side * x, [0.02, 0.5, 0.98])
+        under = x_high < low / GAP and x_level < level / MOST_FACTOR
+        over = x_low > high * GAP and x_level > level * MOST_FACTOR
+        return _ranges(x, y) if low > 0 and (under or over) else None
 
     def _is_far(self, x: Floats, y: Floats) -> bool:
         low, level, high = np.quantile(y, [0.02, 0.5, 0.98])
@@ -123,6 +186,17 @@ class _Sample:
     def unskilled(self, k: int) -> str | None:
         x, y = self.pairs(k)
         return "it is named like a covariate" if np.abs(x - y).mean() > 1.5 * self._least_error else None
+
+
+def _ranges(x: Floats, y: Floats) -> str:
+    return f"it runs from {x.min():.6g} to {x.max():.6g}, the outcome from {y.min():.6g} to {y.max():.6g}"
+
+
+def _no_chance(x: Floats, y: Floats) -> str | None:
+    """A forecast of yes or no is a chance, however poor it is."""
+    if set(np.unique(y).tolist()) == {0, 1} and np.quantile(x, 0.75) > MOST_FACTOR:
+        return f"{_ranges(x, y)}; if it is a chance in percent, the units differ, so divide it by 100"
+    return None
 
 
 def _is_too_small(x: Floats, y: Floats) -> bool:

@@ -16,6 +16,7 @@ from impl.tables.covariates import FEWEST_ROWS, not_forecasts, spread_out
 from impl.tables.grid import Grid
 from impl.tables.interval_names import End, Words, model_of, read_name, with_levels_settled, words_of
 from impl.tables.sheet import listed
+from theory import InputError
 
 ORDERED = 0.9  # the share of rows in which an end is on its side; fitted quantiles do cross at times
 MOST_UNNAMED = 60  # columns, among which every three are tried for an interval
@@ -27,16 +28,15 @@ def without_interval_ends(grid: Grid, quantile: float | None) -> Grid:
     rows = spread_out(np.arange(len(grid.values)))
     values, outcomes = np.clip(grid.values[rows], -LARGEST, LARGEST), grid.outcomes[rows]
     words = list(map(words_of, grid.experts))
-    ends, points = _named_ends(words, values, outcomes)
+    ends = _named_ends(words, values, outcomes)
     asked = 0.5 if quantile is None else quantile
     wanted = {k for k, end in ends.items() if end.level is not None and math.isclose(end.level, asked)}
     aside = set(ends) - wanted
     if asked != 0.5 and wanted:
-        aside |= points
+        aside = set(range(len(words))) - wanted
     quantity = "the outcome" if quantile is None else f"the outcome's {quantile:g} quantile"
     if len(aside) == len(words) or (asked != 0.5 and ends and not wanted):
-        reason = "they are ends of intervals, and no name gives the level that is asked for"
-        raise not_forecasts([grid.experts[k] for k in sorted(aside)], reason, quantity)
+        raise _no_such_level({grid.experts[k]: ends[k] for k in sorted(ends)}, quantity)
     kept = [k for k in range(len(words)) if k not in aside]
     if found := _unnamed_interval([k for k in kept if k not in wanted], words, values, outcomes):
         low, middle, high = (grid.experts[k] for k in found)
@@ -50,8 +50,19 @@ def without_interval_ends(grid: Grid, quantile: float | None) -> Grid:
     return replace(grid, notes=[*grid.notes, note])
 
 
-def _named_ends(words: list[Words], values: Floats, outcomes: Floats) -> tuple[dict[int, End], set[int]]:
-    """And the point forecasts that they belong to."""
+def _no_such_level(ends: dict[str, End], quantity: str) -> InputError:
+    levels = sorted({round(end.level, 9) for end in ends.values() if end.level is not None})
+    known, remedy = "no name gives a level", "Name"
+    if levels:
+        known = f"the levels that the table has are {', '.join(f'{level:g}' for level in levels)}"
+        remedy = "Give --loss pinball with one of those as --quantile, or name"
+    return InputError(
+        f"no column is named as a forecast of {quantity}: the ends of intervals are {listed(list(ends))}, "
+        f"and {known}. {remedy} the columns that do forecast it with --experts"
+    )
+
+
+def _named_ends(words: list[Words], values: Floats, outcomes: Floats) -> dict[int, End]:
     families: dict[Words, dict[int, End]] = defaultdict(dict)
     centres: dict[Words, int] = {}
     for k, name in enumerate(words):
@@ -60,7 +71,6 @@ def _named_ends(words: list[Words], values: Floats, outcomes: Floats) -> tuple[d
         else:
             centres.setdefault(model_of(name), k)
     ends: dict[int, End] = {}
-    points: set[int] = set()
     for model, family in families.items():
         centre = centres.get(model)
         found = {
@@ -69,8 +79,7 @@ def _named_ends(words: list[Words], values: Floats, outcomes: Floats) -> tuple[d
             if end.sure or _is_in_order(k, family, centre, values, outcomes)
         }
         ends |= with_levels_settled(found)
-        points |= {centre} if found and centre is not None else set()
-    return ends, points
+    return ends
 
 
 def _is_in_order(

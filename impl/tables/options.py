@@ -92,6 +92,12 @@ class TableOptions:
         return bool(self.round or self.expert or self.value is not None)
 
     @property
+    def conditions(self) -> list[tuple[str, str]]:
+        """Each --where, as a column and a value."""
+        parts = (condition.partition("=") for condition in self.where)
+        return [(name.strip(), wanted.strip()) for name, _, wanted in parts]
+
+    @property
     def missing_rule(self) -> str:
         """Whoever names a code for missing knows of the gaps."""
         return self.missing or ("sit-out" if self.na else "refuse")

@@ -17,8 +17,8 @@ def to_grid(sheet: Sheet, options: TableOptions) -> Grid:
         blank = pl.all_horizontal(sheet.label(position).is_null() for position in range(len(sheet.names)))
         if empty := sheet.collect(blank.sum()).item():
             sheet, notes = sheet.keeping(~blank), [*notes, f"skipped {empty:,} empty row{'s' * (empty > 1)}"]
-    for condition in options.where:
-        sheet = _filtered(sheet, *map(str.strip, condition.split("=", 1)))
+    for name, wanted in options.conditions:
+        sheet = _filtered(sheet, name, wanted)
     rows = sheet.collect(pl.col(ROW))[ROW].to_numpy().astype(np.int64)
     if not len(rows):
         raise InputError("the table has no rows of data")

@@ -30,8 +30,11 @@ def wide_grid(sheet: Sheet, options: TableOptions, rows: Integers, notes: list[s
         read_keys(sheet, names) if names else None for names in (options.series, options.batch)
     )
     grouping = set(map(sheet.position, (*options.series, *options.batch)))
+    filters = {sheet.position(name) for name, _ in options.conditions}
     offered = list(map(sheet.position, options.experts)) or [
-        p for p in range(sheet.index, len(sheet.names)) if not _PANDAS_INDEX.fullmatch(sheet.names[p])
+        p
+        for p in range(sheet.index, len(sheet.names))
+        if p not in filters and not _PANDAS_INDEX.fullmatch(sheet.names[p])
     ]
     offered = [p for p in offered if p not in left_out | grouping]
     columns = read_numbers(sheet, offered, options.na, required=bool(options.experts))
@@ -51,7 +54,7 @@ def wide_grid(sheet: Sheet, options: TableOptions, rows: Integers, notes: list[s
     aside = [p for p in range(len(sheet.names)) if p not in columns and p not in outcome]
     if aside:
         notes.append(f"left aside: {listed([sheet.names[p] or f'unnamed column {p + 1}' for p in aside])}")
-    named = [p for p in aside if sheet.names[p] and p not in left_out] or aside
+    named = [p for p in aside if sheet.names[p] and p not in left_out | filters] or aside
     labels = sheet.collect(sheet.label(named[0])).to_series() if named else None
     if labels is not None and _TOTAL.fullmatch(labels[-1] or ""):
         raise InputError(f"{sheet.place(rows[-1])} is labelled {labels[-1]!r} and is not a round; remove it")
