@@ -102,7 +102,8 @@ class LearningSearch:
     def _decisive(self, case: Case, kind: str) -> float:
         hardness, plain = difficulty(case), kind == CLEAR or (kind == NARROWING and not self._pace)
         if not self._pace:
-            return self._within(case, WARMING_UP) if plain else math.inf
+            affordable = self.session.budget.share(case.K, WARMING_UP) <= BATCH / 4
+            return self._within(case, WARMING_UP if affordable else WARMING_UP / STEP) if plain else math.inf
         like, horizon = next((each for each in self._pace if each[0] >= hardness), self._pace[-1])
         took = max(
             horizon * max(1.0, hardness / like) ** self._exponent,
