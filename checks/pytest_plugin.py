@@ -27,6 +27,7 @@ HEADER = [
 @pytest.hookimpl(tryfirst=True)
 def pytest_configure(config: pytest.Config) -> None:
     """hypothesis loads the profile that is named, for all tests. So ours is a copy of what is in force."""
+    config.addinivalue_line("markers", "paper: about Wei, Hong and Lu (NIPS 2016)")
     if (name := config.getoption("hypothesis_profile", None)) in EFFORTS:
         try:
             hypothesis.settings.get_profile(name)
