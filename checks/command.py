@@ -93,6 +93,8 @@ def _parser() -> argparse.ArgumentParser:
     domain.add_argument("--T", type=_range, metavar="LOW:HIGH", help="(1:1e7)")
     domain.add_argument("--noiseless", action="store_true", help="only environments with Lambda = 0")
     domain.add_argument("--stationary", action="store_true", help="only environments with one law throughout")
+    domain.add_argument("--drifting", action="store_true", help="only means that move in small steps")
+    domain.add_argument("--switching", action="store_true", help="only means that jump, and rest in between")
     domain.add_argument("--binary", action="store_true", help="only losses of 0 and 1")
     search = parser.add_argument_group("search")
     search.add_argument("--seed", type=int, default=0, metavar="N", help="(0)")

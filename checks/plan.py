@@ -78,6 +78,9 @@ class Plan:
             question.K, question.T, question.noiseless, stationary, estimates, None, question.binary
         )
         domain = replace(domain, setting=question.setting, curvature=question.curvature)
+        if question.drifting or question.switching:
+            T = max(2, domain.T[0]), domain.T[1]
+            domain = replace(domain, T=T, drifting=question.drifting, switching=question.switching)
         quadratic = any(known and known.quadratic_limit for known in (self.builtin, self.algorithm))
         return replace(domain, quadratic_limit=QUADRATIC_LIMIT) if quadratic else domain
 

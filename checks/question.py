@@ -48,6 +48,8 @@ class Question:
     setting: str = "arms"
     curvature: float = 0.0
     option: Options = ()  # given as a mapping, or as NAME=VALUE
+    drifting: bool = False
+    switching: bool = False
 
     def __post_init__(self) -> None:
         self._check_the_setting()
@@ -63,6 +65,21 @@ class Question:
         for name, default in (("K", self.default_arms), ("T", Domain.T)):
             object.__setattr__(self, name, _whole_range(name, getattr(self, name), default))
         Domain(self.K, self.T)
+        self._check_the_changes()
+
+    def _check_the_changes(self) -> None:
+        if self.stationary + self.drifting + self.switching > 1:
+            raise InputError("give only one of --stationary, --drifting and --switching")
+        if not (self.drifting or self.switching):
+            return
+        flag, theorem = "--drifting" if self.drifting else "--switching", self.guarantee or self.theorem
+        if self.learns or (theorem and theorem.stationary and self.regret_claim()):
+            asked = "--learns" if self.learns else self.claim or self.implements
+            raise InputError(f"{asked} is about stationary losses, so leave out {flag}")
+        if self.T[1] < 2:
+            raise InputError(f"nothing changes in one round, so {flag} needs a --T of at least 2")
+        if self.drifting and self.binary and self.noiseless:
+            raise InputError("means of 0 and 1 cannot drift: leave out --binary or --noiseless")
 
     def _check_the_setting(self) -> None:
         if self.setting not in SETTINGS:
@@ -206,6 +223,7 @@ class Question:
             if self.setting in SET_NAMES
             else ", on losses of 0 and 1" * self.binary
         )
+        where += ", under drift" * self.drifting + ", under switches" * self.switching
         return (" and ".join(parts) or "keeps the invariants") + where
 
 

@@ -16,11 +16,22 @@ from impl.environments import Beta, Linear
 from theory.quantities import MEANINGS
 
 ARMS = SETTINGS["arms"](0.0)
+CHANGING = [
+    Domain(K=K, T=(2, 10**7), **{kind: True}, **more)
+    for kind in ("drifting", "switching")
+    for K, more in (((2, 32), {}), ((1, 3), {"noiseless": True}), ((2, 3), {"binary": True}))
+] + [Domain(T=(2, 100), switching=True, binary=True, noiseless=True)]
 
 
 @pytest.mark.parametrize(
     "domain",
-    [Domain(), Domain(K=(1, 1)), Domain(T=(40, 90), stationary=True), Domain(K=(3, 5), noiseless=True)],
+    [
+        Domain(),
+        Domain(K=(1, 1)),
+        Domain(T=(40, 90), stationary=True),
+        Domain(K=(3, 5), noiseless=True),
+        *CHANGING,
+    ],
 )
 def test_every_case_of_the_search_lies_in_the_domain_and_can_be_saved(domain, rng):
     for T in (1, 2, 9, 300):
@@ -36,6 +47,13 @@ def test_every_case_of_the_search_lies_in_the_domain_and_can_be_saved(domain, rn
                 assert not (domain.stationary and problem.Gamma > 1) and not (
                     domain.noiseless and problem.Lambda
                 )
+                steps = np.abs(np.diff(np.vstack(list(each.environment().means())), axis=0)).max(axis=1)
+                assert not domain.drifting or 0 < steps.max() <= 0.1 + 1e-6
+                assert not domain.switching or 1 < problem.Gamma <= max(16, each.T / 16) + 3 * len(
+                    each.phases
+                )
+                assert not domain.binary or set(losses.flat) <= {0, 1}
+                assert domain.fit(each) == each
                 assert Case.from_json(json.loads(json.dumps(each.to_json()))) == each
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from checks.cases.changes import LARGEST_STEP, as_drifting, as_switching, drifts, switches
 from impl.cases.case import Case
 from impl.cases.saved import MOST_CELLS
 from theory import InputError
@@ -23,6 +24,8 @@ class Domain:
     binary: bool = False  # every loss is 0 or 1
     setting: str = "arms"
     curvature: float = 0.0
+    drifting: bool = False
+    switching: bool = False
 
     def __post_init__(self) -> None:
         for name, (low, high) in (("K", self.K), ("T", self.T)):
@@ -53,18 +56,24 @@ class Domain:
             first = case.phases[0]
             law = replace(first, length=T, levels=first.levels[:1], motion="steps", hold=1, repeats=())
             case = replace(case, phases=(law,), frozen=False)
+        if self.drifting or self.switching:
+            case = replace(case, frozen=False)
         if self.noiseless and case.noisy:
             case = replace(case, phases=tuple(phase.without_noise() for phase in case.phases))
-        if self.binary and not all(phase.binary for phase in case.phases):
+        if self.binary and (self.drifting or not all(phase.binary for phase in case.phases)):
             case = self._made_binary(case)
+        if self.drifting or self.switching:
+            case = as_drifting(case) if self.drifting else as_switching(case)
         return case if self.estimates else replace(case, overestimate=1.0)
 
     def _made_binary(self, case: Case) -> Case:
-        if self.noiseless and self.stationary:
-            levels = np.array(case.phases[0].levels)
-            return case.with_phase(0, case.phases[0].with_levels(1.0 * (levels > levels.mean())))
+        if self.noiseless and (self.stationary or self.switching):
+            tables = (np.array(phase.levels) for phase in case.phases)
+            rounded = (p.with_levels(1.0 * (t > t.mean())) for p, t in zip(case.phases, tables, strict=True))
+            return replace(case, phases=tuple(rounded))
         phases = (
-            p if p.binary else replace(p, noise="bernoulli", strength=1.0, quiet=()) for p in case.phases
+            p if p.binary and not self.drifting else replace(p, noise="bernoulli", strength=1.0, quiet=())
+            for p in case.phases
         )
         return replace(case, phases=tuple(phases), frozen=case.frozen or self.noiseless)
 
@@ -80,6 +89,10 @@ class Domain:
             return f"it has T = {case.T:,}, and T runs from {self.T[0]:,} to {self.longest(case.K):,}"
         if self.stationary and case.shape != "stationary":
             return "its losses change, and the claim is about stationary ones"
+        if self.drifting and not drifts(case):
+            return f"its means do not drift, in steps of at most {LARGEST_STEP:g}"
+        if self.switching and not switches(case):
+            return "its means do not switch, with stationary stretches in between"
         if self.noiseless and case.noisy:
             return "it has noise, and the claim is about noiseless losses"
         if self.binary and not all(phase.binary for phase in case.phases):

@@ -96,7 +96,8 @@ def lack(session: Session, evidence: dict[str, Any]) -> str | None:
         return (
             f"the best fixed {setting.play} would fail the claim in only {evidence['tracking_cases']} of "
             f"{searched}, so a learner that never tracks would pass too; "
-            f"give --stationary{_or_longer_runs(session, attrgetter('needs_tracking'))}"
+            f"give --stationary{' instead' * (session.plan.domain.drifting or session.plan.domain.switching)}"
+            f"{_or_longer_runs(session, attrgetter('needs_tracking'))}"
         )
     if evidence["cases"] < CASES_NEEDED:
         return f"the search got no further than {searched}; {session.remedy()}"

@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from checks.cases.changes import kind_of
 from checks.evidence.case_log import Skipped
 from checks.evidence.record import Record
 from impl.cases import Case
@@ -63,7 +64,7 @@ class CaseCoverage:
 def coverage_of(record: Record) -> CaseCoverage:
     by_kind: dict[str, list[Case]] = defaultdict(list)
     for case in record.cases.ran:
-        by_kind[f"{case.shape}, {'noisy' if case.noisy else 'noiseless'}"].append(case)
+        by_kind[f"{kind_of(case)}, {'noisy' if case.noisy else 'noiseless'}"].append(case)
     kinds = tuple(_kind(name, by_kind[name], record) for name in sorted(by_kind))
     return CaseCoverage(kinds, tuple(record.cases.skipped))
 

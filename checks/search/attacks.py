@@ -20,13 +20,13 @@ MOST_CELLS = 100_000
 def attack(session: Session) -> Strand:
     domain = session.plan.domain
     horizons = dict.fromkeys(min(max(T, domain.T[0]), domain.T[1]) for T in (30, 240, 2000, 16_000))
-    for T in () if domain.stationary else horizons:
+    for T in () if domain.stationary or domain.drifting else horizons:
         for K in dict.fromkeys(min(domain.most_arms, arms) for arms in (domain.K[0], domain.K[0] + 3)):
             blank = Case((Phase(T, ((0.0,) * K,)),), setting=domain.setting, curvature=domain.curvature)
             if (
                 min(K + blank.of_gradients, T) > 1
                 and K * T <= MOST_CELLS
-                and not domain.excludes(blank)
+                and not replace(domain, switching=False).excludes(blank)
                 and session.affords(blank, LARGEST_RUN)
             ):
                 yield from _ambush(session, blank)
@@ -44,7 +44,7 @@ def _ambush(session: Session, blank: Case) -> Strand:
     jobs = [session.job(blank, told=told, ambush=each, extract=_as_case) for each in ambushes]
     outcomes = yield Batch(jobs, recorded=False)
     tables = dict.fromkeys(outcome.extract for outcome in outcomes if outcome.complete)
-    yield Batch([session.job(case) for case in tables])
+    yield Batch([session.job(plan.domain.fit(case)) for case in tables])
 
 
 def _as_case(trial: Trial) -> Case | None:
