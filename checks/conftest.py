@@ -1,5 +1,6 @@
 """pytest may show an installed conftest's fixtures to every test, hence their prefix."""
 
+import re
 from collections.abc import Callable, Iterator
 
 import pytest
@@ -15,9 +16,10 @@ def pytest_configure(config: pytest.Config) -> None:
 
 
 @pytest.fixture
-def regretcheck_profile(pytestconfig: pytest.Config) -> Profile:
-    profile = pytest_plugin.chosen_profile(pytestconfig)
-    print(f"drawn with --hypothesis-seed {profile.seed}")  # shown if the test fails
+def regretcheck_profile(request: pytest.FixtureRequest) -> Profile:
+    profile = pytest_plugin.chosen_profile(request.config).part(re.sub(r"\W", "-", request.node.name))
+    but = ", but for hypothesis's own draws, which its database keeps" * bool(profile.database)
+    print(f"drawn with --hypothesis-seed {profile.seed}{but}")  # shown if the test fails
     return profile
 
 

@@ -63,7 +63,7 @@ class Question:
         if self.bound is not None or self.rate is not None:
             self._own_claim().check_symbols(SETTINGS[self.setting](self.curvature), self.stationary)
         for name, default in (("K", self.default_arms), ("T", Domain.T)):
-            object.__setattr__(self, name, _whole_range(name, getattr(self, name), default))
+            object.__setattr__(self, name, whole_range(name, getattr(self, name), default))
         Domain(self.K, self.T)
         self._check_the_changes()
 
@@ -248,7 +248,7 @@ def _check_id(claim: str) -> None:
         raise InputError(f"{key} has no form {form!r}; it has {', '.join(f'{key}:{each}' for each in forms)}")
 
 
-def _whole_range(name: str, given: Any, default: tuple[int, int]) -> tuple[int, int]:
+def whole_range(name: str, given: Any, default: tuple[int, int]) -> tuple[int, int]:
     """An end that is None is the default's."""
     ends = tuple(given) if isinstance(given, tuple | list) else (given, given)
     if len(ends) != 2 or not all(end is None or (isinstance(end, Real) and _is_whole(end)) for end in ends):

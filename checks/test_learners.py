@@ -1,66 +1,37 @@
-"""Every built-in learner against its claims."""
+"""Every built-in learner on arms: its invariants, its certificates and the lower bounds."""
 
 import pytest
 
-from checks import suite
 from checks.cases.patterns import long_cases
 from checks.properties.long_horizons import LONG, LONG_IF_QUADRATIC
-from checks.question import EXPECTED
 from checks.suite import adversaries
+from checks.suite.drawing import assert_every_path
 from checks.suite.floors import check_floor
+from checks.suite.marks import marks_of
+from checks.suite.soundness import assert_repeatable, assert_sound, own_plan
 from impl import LEARNERS
 from theory import Problem
 
-every_learner = pytest.mark.parametrize("name", LEARNERS)
-# A form that holds on every path is a certificate, and is checked on every run.
-BY_CHANCE = [(name, EXPECTED) for name, learner in LEARNERS.items() if not learner.bound.rate_only] + [
-    (name, form.name)
-    for name, learner in LEARNERS.items()
-    for form in learner.bound.sharper.values()
-    if not (form.every_path or form.rate)
-]
+every_learner = pytest.mark.parametrize(
+    "name", [pytest.param(name, marks=marks_of(learner.bound)) for name, learner in LEARNERS.items()]
+)
 
 
 @every_learner
 def test_invariants_and_certificates_on_every_path(name, regretcheck_profile):
-    effort, seed = regretcheck_profile.effort, regretcheck_profile.seed
-    suite.assert_every_path(LEARNERS[name], suite.own_plan(name), 40 * effort, seed=seed)
-
-
-@pytest.mark.parametrize(("name", "form"), BY_CHANCE)
-def test_regret(name, form, regretcheck_profile, regretcheck_row):
-    effort, rng = regretcheck_profile.effort, regretcheck_profile.rng()
-    plan, bound = suite.own_plan(name, form), LEARNERS[name].bound
-    row = [bound.id + f":{form}" * (form != EXPECTED), name, bound.constants_of()]
-    if not suite.can_be_informative(plan):
-        regretcheck_row(*row, 0, 0, 0, 0, "vacuous: not checked")
-        pytest.skip(
-            f"{bound.id} is no better than uniform play up to T = {suite.LONGEST:,}: this is not a pass"
-        )
-    found = suite.assert_expected_regret(LEARNERS[name], plan, 2 * effort, rng)
-    regretcheck_row(
-        *row, found.cases, found.switching, found.drifting, found.noisy, f"{found.worst_ratio:.3f}"
-    )
-
-
-@pytest.mark.parametrize("name", [name for name, learner in LEARNERS.items() if learner.bound.rate_only])
-def test_rate(name, regretcheck_profile):
-    effort, rng = regretcheck_profile.effort, regretcheck_profile.rng()
-    suite.assert_rate(
-        LEARNERS[name], suite.own_plan(name, "rate"), 5_000_000 * effort, int(rng.integers(2**32))
-    )
+    assert_every_path(LEARNERS[name], own_plan(name), 40, regretcheck_profile)
 
 
 @every_learner
 def test_long_horizons(name):
-    plan = suite.own_plan(name)
+    plan = own_plan(name)
     for case in long_cases(LONG_IF_QUADRATIC if LEARNERS[name].quadratic_limit else LONG).values():
-        suite.assert_sound(LEARNERS[name], plan, case)
+        assert_sound(LEARNERS[name], plan, case)
 
 
-@every_learner
+@pytest.mark.parametrize("name", LEARNERS)
 def test_same_seed_and_no_trace(name, regretcheck_pool):
-    suite.assert_repeatable(LEARNERS[name], suite.own_plan(name), regretcheck_pool)
+    assert_repeatable(LEARNERS[name], own_plan(name), regretcheck_pool)
 
 
 FLOOR_PROBLEMS = {

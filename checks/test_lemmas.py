@@ -15,9 +15,12 @@ from checks.suite.lemmas import (
     miss_chances,
     steepest_slope,
 )
+from checks.suite.marks import paper
 from theory import concentration
 from theory.evaluation import evaluate
 from theory.statements import lower_bounds, optimistic_prod
+
+pytestmark = paper
 
 units = reals(0, 1)
 sigmas = reals(1e-3, 0.5)

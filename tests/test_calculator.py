@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from theory import BOUNDS, InputError, Problem, bernstein_radius, calculate, horizons
 from theory.cli import main
 from theory.maps import best_map
+from theory.worst_seen import worst_seen
 
 GIVEN = {"K": 10, "T": 10**6, "Gamma": 5, "V": 3, "Lambda": 1000}
 FLAGS = [word for name, value in GIVEN.items() for word in (f"--{name}", value)]
@@ -118,7 +119,8 @@ def test_the_json_has_the_promised_fields(command):
 
 def test_the_table_and_the_latex(command):
     row = next(line for line in command(main, *FLAGS).out.splitlines() if line.startswith("thm-3.2"))
-    assert row.split()[3:] == ["86.52", "180.3", "no", "derived", "4.5", "(thm-4.2)", "eta=0.06901"]
+    seen = f"{worst_seen(BOUNDS['thm-3.2']).ratio:.3g}"
+    assert row.split()[3:] == ["86.52", "180.3", "no", seen, "derived", "4.5", "(thm-4.2)", "eta=0.06901"]
     assert command(main, "--latex").out.count(r"\begin{align*}") == len(BOUNDS)
 
 

@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from idle_learners import uniform_play
 
-from checks import suite
 from checks.cases.domain import Domain
 from checks.cases.patterns import hard_cases
 from checks.evidence.betting import Allowance, Bet
@@ -24,8 +24,11 @@ from checks.runner.job import Job
 from checks.runner.playing import Player, run_trial
 from checks.runner.pool import Pool
 from checks.suite import adversaries, lemmas, soundness
+from checks.suite.drawing import assert_every_path
 from checks.suite.floors import check_floor
-from checks.test_learners import BY_CHANCE
+from checks.suite.profile import Profile
+from checks.suite.rates import assert_rate
+from checks.suite.soundness import assert_repeatable, assert_sound, own_plan
 from impl import LEARNERS, load_factory
 from impl.cases import Case, Phase
 from theory import Problem
@@ -33,27 +36,10 @@ from theory import Problem
 WITH_CERTIFICATES = [name for name in LEARNERS if certificates_for(LEARNERS[name].bound)]
 
 
-def uniform_play(feedback):
-    """Compiled, so that it can meet long horizons: Exp3 that only explores, or Hedge that never moves."""
-    name, setting = ("exp3", {"gamma": 1}) if feedback == "bandit" else ("hedge", {"eta": 1e-300})
-    return lambda problem, rng: LEARNERS[name](problem, rng, **setting)
-
-
-@pytest.mark.parametrize(("name", "form"), BY_CHANCE)
-def test_uniform_play_is_refuted_under_every_theorem(name, form, rng):
-    plan = Plan(suite.own_plan(name, form).question)
-    with pytest.raises(AssertionError, match=r"regret: (its|the bound failed)"):
-        suite.assert_expected_regret(uniform_play(LEARNERS[name].bound.feedback), plan, 1, rng)
-
-
 def test_uniform_play_outgrows_a_rate():
     plan = Plan(Question(claim="thompson", K=2, noiseless=True))
     with pytest.raises(AssertionError, match="rate is grows"):
-        suite.assert_rate(uniform_play("bandit"), plan, 1_000_000, 0)
-
-
-def test_a_bound_that_says_nothing_is_not_taken_as_checked():
-    assert not suite.can_be_informative(Plan(Question(bound="T")))
+        assert_rate(uniform_play("bandit"), plan, 1_000_000, 0)
 
 
 @pytest.mark.parametrize("name", WITH_CERTIFICATES)
@@ -70,9 +56,7 @@ def test_every_certificate_can_fail(name):
 
 def test_the_path_check_fails_on_a_wrong_algorithm():
     with pytest.raises(AssertionError, match="fixed-point"):
-        suite.assert_every_path(
-            LEARNERS["adapt-ml-prod"], suite.own_plan("optimistic-prod"), 20, shrink=False
-        )
+        assert_every_path(LEARNERS["adapt-ml-prod"], own_plan("optimistic-prod"), 20, Profile(shrink=False))
 
 
 def test_the_map_is_too_steep_at_rates_above_a_quarter():
@@ -85,15 +69,10 @@ def test_a_suspect_fails_whether_it_is_confirmed_or_left_open(monkeypatch):
     plan = Plan(Question(claim="hedge", fraction=0.2), LEARNERS["hedge"])
     case = Case((Phase(2000, ((0.4, 0.6),), noise="bernoulli"),))
     with pytest.raises(AssertionError, match="regret: its static regret"):
-        suite.assert_sound(LEARNERS["hedge"], plan, case)
+        assert_sound(LEARNERS["hedge"], plan, case)
     monkeypatch.setattr(soundness, "MOST_RUNS", 5)
     with pytest.raises(AssertionError, match="left open"):
-        suite.assert_sound(LEARNERS["hedge"], plan, case)
-
-
-def test_a_case_counts_only_for_the_shape_that_it_has(rng):
-    found = suite.assert_expected_regret(LEARNERS["ucb-v"], suite.own_plan("ucb-v"), 1, rng)
-    assert (found.cases, found.switching, found.drifting, found.noisy) == (2, 0, 0, 1)
+        assert_sound(LEARNERS["hedge"], plan, case)
 
 
 def test_a_floor_with_too_few_runs_is_undecided(rng):
@@ -107,7 +86,7 @@ def test_repeatability_can_fail():
         return LEARNERS["exp3"](problem, np.random.default_rng())
 
     with Pool(2) as pool, pytest.raises(AssertionError, match="same-seed"):
-        suite.assert_repeatable(unseeded, Plan(Question()), pool)
+        assert_repeatable(unseeded, Plan(Question()), pool)
 
 
 def test_the_score_tells_a_wrong_verdict_from_a_right_one():

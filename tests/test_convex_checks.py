@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from plain_learners import Descent, Exploiter, refuted_checks
 
-from checks import check_learner, suite
+from checks import check_learner
 from checks.cases.domain import Domain
 from checks.cases.tables import case_of_rows
 from checks.claims.place import Place
@@ -23,6 +23,7 @@ from checks.question import Question
 from checks.runner.job import Job
 from checks.runner.playing import run_trial
 from checks.settings import SETTINGS
+from checks.suite.soundness import own_plan
 from impl import CONVEX_LEARNERS
 from impl.cases import Case, Phase
 from theory import InputError
@@ -184,7 +185,7 @@ def test_an_optimiser_is_compared_with_its_reference():
 
 @pytest.mark.parametrize("name", CONVEX_LEARNERS)
 def test_staying_at_the_centre_breaks_every_certificate_and_agrees_with_nobody(name):
-    plan = suite.own_plan(name, setting="ball", curvature=0.1 * (name == "ogd-curved"))
+    plan = own_plan(name, setting="ball", curvature=0.1 * (name == "ogd-curved"))
     case = plan.domain.fit(Case((Phase(20_000, ((0.9,),), noise="bernoulli"),)))
     trial = run_trial(plan.algorithm, Job(case, 0))
     idle, tuning = (

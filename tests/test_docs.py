@@ -9,9 +9,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from checks import Report, cli, suite
+from checks import Report, cli
 from checks.plan import Plan
 from checks.question import Question
+from checks.suite.soundness import assert_sound
 from impl import CONVEX_LEARNERS, LEARNERS, play
 from theory import Problem
 
@@ -103,7 +104,7 @@ def test_each_of_the_ten_theorems_is_a_claim_that_its_learner_meets(monkeypatch,
         fields = {name: keywords[name] for name in Question.__dataclass_fields__ if name in keywords}
         plan = Plan(Question(**fields))
         case = plan.domain.fit(plan.setting.long_cases(600)["noisy switching"])
-        tallies.append(suite.assert_sound(LEARNERS[learner], plan, case))
+        tallies.append(assert_sound(LEARNERS[learner], plan, case))
         return Report(learner, plan.question, 0, [])
 
     tallies = []

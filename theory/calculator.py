@@ -3,7 +3,7 @@
 import math
 from collections.abc import Collection, Iterable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import sympy as sp
 
@@ -15,6 +15,7 @@ from theory.errors import InputError, Undefined
 from theory.loading import load_bound
 from theory.problem import FACTS, SETTINGS, Values, checked, require_setting
 from theory.statements import BOUNDS
+from theory.worst_seen import WorstSeen, worst_seen
 
 LONGEST_HORIZON = 10**30
 
@@ -32,6 +33,7 @@ class Entry:
     vacuous: bool | None  # None when a parameter that decides it was left out
     forms: dict[str, float] = field(default_factory=dict)
     unmet: tuple[str, ...] = ()
+    worst_seen: WorstSeen | None = None  # its built-in learner's, over any parameters
 
     @property
     def numeric(self) -> bool:
@@ -92,7 +94,13 @@ def calculate(
 ) -> dict[str, Entry]:
     """Every bound of the setting and of `theorems`, by id. `facts` are those of `theory.problem.FACTS`."""
     values = checked_in(setting, curvature, K=K, T=T, Gamma=Gamma, V=V, Lambda=Lambda, **facts)
-    return {bound.id: entry(bound, values) for bound in with_theorems(setting, theorems).values()}
+    return {
+        key: _with_record(bound, values, setting) for key, bound in with_theorems(setting, theorems).items()
+    }
+
+
+def _with_record(bound: Bound, values: Values, setting: str) -> Entry:
+    return replace(entry(bound, values), worst_seen=worst_seen(bound, setting=setting))
 
 
 def entry(bound: Bound, values: Values) -> Entry:
@@ -128,7 +136,7 @@ def entry(bound: Bound, values: Values) -> Entry:
 def numeric_entries(values: Values, setting: str = "arms", theorems: Theorems = ()) -> dict[str, Entry]:
     """The bounds that these parameters are enough for."""
     return {
-        key: entry(bound, values)
+        key: _with_record(bound, values, setting)
         for key, bound in with_theorems(setting, theorems).items()
         if bound.usable_forms([*values, *FACTS])
     }

@@ -15,6 +15,7 @@ from theory.problem import Values
 from theory.statements import BOUNDS
 
 SOURCES = "Sources. A recalled constant has not been seen in its source."
+WORST_SEEN = "worst seen: the largest regret/bound that a long search found, over all parameters"
 
 
 def figure(value: float) -> str:
@@ -36,10 +37,11 @@ def as_table(entries: Mapping[str, Entry], values: Values) -> str:
         name = bound.name if bound.own or bound.id == bound.learner else f"{bound.id} {bound.learner}"
         tuning = " ".join(f"{name}={figure(value)}" for name, value in entry.tuning.items()) or "none"
         constants = bound.constants if entry.unmet else entry.constants
-        return [name, bound.regret, *numbers, constants, matching(entry), tuning]
+        seen = f"{entry.worst_seen.ratio:.3g}" if entry.worst_seen else "-"
+        return [name, bound.regret, *numbers, seen, constants, matching(entry), tuning]
 
     numbers = ["rate", "bound", "vacuous"]
-    upper = ["learner", "regret", *numbers, "constants", "lower bound", "tuning"]
+    upper = ["learner", "regret", *numbers, "worst seen", "constants", "lower bound", "tuning"]
     lower = ["id", "holds for", "regret", *numbers]
     sections = (
         ("Upper bounds on expected regret, full information", "upper", ("full",), upper),
@@ -57,6 +59,7 @@ def as_table(entries: Mapping[str, Entry], values: Values) -> str:
             for e in shown
             if e.statement.rate_only
         ]
+        notes += [WORST_SEEN] * any(e.worst_seen for e in shown)
         parts += ["\n".join([title, text_table(header, map(row, shown)), *notes])] * bool(shown)
     return "\n\n".join(parts)
 
@@ -148,7 +151,7 @@ def finite(value: float) -> float | None:
 
 
 def as_json(entry: Entry, values: Values | None = None) -> dict[str, Any]:
-    bound = entry.statement
+    bound, seen = entry.statement, entry.worst_seen
     return {
         "id": bound.id,
         "side": bound.side,
@@ -163,6 +166,9 @@ def as_json(entry: Entry, values: Values | None = None) -> dict[str, Any]:
         "constants": entry.constants,
         "tuning": {name: finite(value) for name, value in entry.tuning.items()},
         "vacuous": entry.vacuous,
+        "worst_seen": seen and seen.ratio,
+        "worst_seen_on": seen and seen.where,
+        "worst_seen_by": seen and seen.command,
         "unmet_conditions": list(entry.unmet),
         "lower": list(bound.lower),
         "source": bound.source,

@@ -43,26 +43,31 @@ def reals(low: float, high: float) -> st.SearchStrategy[float]:
     return st.one_of(spread, ENDS, near).map(lambda share: min(high, low + share * (high - low)))
 
 
-def _size(low: int, high: int, share: float) -> int:
+def log_scaled(low: int, high: int, share: float) -> int:
     """Every order of magnitude about equally often."""
     return round(low * (high / low) ** share)
 
 
 @cache
-def _levels(K: int) -> st.SearchStrategy[list[Level]]:
+def level(K: int) -> st.SearchStrategy[Level]:
     apart = st.tuples(wholes(0, K - 1), MEANS, MEANS).map(lambda drawn: one_best(K, *drawn))
-    return st.lists(apart if K > 6 else st.one_of(apart, st.tuples(*[MEANS] * K)), min_size=1, max_size=3)
+    return apart if K > 6 else st.one_of(apart, st.tuples(*[MEANS] * K))
+
+
+@cache
+def _levels(K: int) -> st.SearchStrategy[list[Level]]:
+    return st.lists(level(K), min_size=1, max_size=3)
 
 
 @st.composite
 def _phase(draw: st.DrawFn, K: int) -> Phase:
-    length = _size(1, 1000, draw(SHARES))
+    length = log_scaled(1, 1000, draw(SHARES))
     steady = draw(_EIGHTHS) < 4
     return Phase(
         length,
         tuple(draw(_levels(K))),
         "steps" if steady else draw(_MOTIONS),
-        _size(1, length, draw(SHARES)),
+        log_scaled(1, length, draw(SHARES)),
         draw(_NOISES),
         draw(_STRENGTHS),
         draw(_COINS),
@@ -77,6 +82,10 @@ def _phases(K: int) -> st.SearchStrategy[list[Phase]]:
 @st.composite
 def cases(draw: st.DrawFn, domain: Domain, shortest: int, longest: int) -> Case:
     fewest, most = domain.K[0], domain.most_arms
-    K = _size(fewest, most, draw(SHARES)) if draw(_COINS) else draw(wholes(fewest, min(most, fewest + 2)))
+    K = (
+        log_scaled(fewest, most, draw(SHARES))
+        if draw(_COINS)
+        else draw(wholes(fewest, min(most, fewest + 2)))
+    )
     case = Case(tuple(draw(_phases(K))), draw(wholes(0, 255)), draw(_OVERESTIMATES))
-    return domain.fit(case.stretched(_size(shortest, longest, draw(SHARES)), holds_too=draw(_COINS)))
+    return domain.fit(case.stretched(log_scaled(shortest, longest, draw(SHARES)), holds_too=draw(_COINS)))

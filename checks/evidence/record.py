@@ -70,4 +70,9 @@ class Record:
 
     @property
     def worst(self) -> Tally | None:
-        return max(self.tallies.values(), key=lambda tally: tally.assured, default=None)
+        """A bound of 0 that is kept has a ratio near 1, which says nothing of how tight the claim is."""
+        return max(
+            self.tallies.values(),
+            key=lambda tally: (tally.terms.bound > 0 or tally.suspect, tally.assured),
+            default=None,
+        )

@@ -1,100 +1,118 @@
-"""A theorem on cases that could have failed, counted by what makes them hard."""
+"""A theorem and its record, on cases of every shape and on informative ones of each kind."""
 
-from collections.abc import Callable
+from collections import Counter
 from dataclasses import dataclass, replace
+from functools import partial
 
-import numpy as np
-
+from checks.cases.changes import kind_of
+from checks.cases.strategies import cases
 from checks.evidence.tally import Tally
 from checks.plan import Plan
-from checks.search.informing import lengthened
-from checks.suite.soundness import assert_sound
-from impl.cases import Case, Phase, one_best
-from impl.cases.phase import Level
+from checks.suite.drawing import Check, for_all_cases, reported
+from checks.suite.informative import USUAL, Kind, fewest_rounds, informative_cases
+from checks.suite.profile import Profile
+from checks.suite.soundness import Unsound, assert_sound, remeasured
+from checks.suite.theorems import reachable_shapes
+from impl.cases import Case
 from impl.python_loop import Factory
+from theory.worst_seen import WorstSeen
 
-Rng = np.random.Generator
-LENGTH = 60
-ROUNDS = 250_000  # for three examples of a kind; only the clearest noiseless case may be longer
-NOISES = ("bernoulli", "two-point", "beta")
-CLARITIES = (
-    0.0,
-    0.5,
-    0.9,
-    1.0,
-)  # a loose bound says something only with few arms, wide gaps and little noise
+BREACH, REACH = 1.25, 0.5  # of the record: no case may pass the first, and one must reach the second
+COSTLY = 200_000  # rounds; a rival whose bound needs more gets one case of the kind
+MEASURING_ROUNDS, FINALISTS = 200_000, 3
 
 
-def _stationary(levels: tuple[Level, ...], rng: Rng) -> Phase:
-    return Phase(LENGTH, levels[:1])
+@dataclass(frozen=True)
+class Effort:
+    free: int  # cases of any shape, informative or not
+    informative: int  # of each kind that the theorem is about
+    longer: float  # how far past the shortest informative horizon those go
 
 
-def _switching(levels: tuple[Level, ...], rng: Rng) -> Phase:
-    return Phase(LENGTH, levels, hold=int(rng.integers(LENGTH // 3, LENGTH * 5 // 6)))
-
-
-def _drifting(levels: tuple[Level, ...], rng: Rng) -> Phase:
-    return Phase(LENGTH, levels, "slide", int(rng.integers(LENGTH * 2 // 3, LENGTH * 3 // 2)))
-
-
-MOTIONS: tuple[Callable[..., Phase], ...] = (_stationary, _switching, _drifting)
+FOR_THE_PAPER, FOR_A_RIVAL = Effort(80, 20, 8.0), Effort(25, 3, 2.5)
 
 
 @dataclass(frozen=True)
 class RegretSummary:
-    """Of the informative cases alone."""
+    informative: Counter[Kind]
+    drawn: Tally  # the worst of hypothesis's cases
+    worst: Tally  # of those and the record's small case
 
-    cases: int
-    switching: int
-    drifting: int
-    noisy: int
-    worst_ratio: float
-
-
-def can_be_informative(plan: Plan) -> bool:
-    cases = map(plan.domain.fit, plan.setting.clear_cases(2, 64))
-    return any(lengthened(case, plan, plan.domain.longest(2)) for case in cases)
+    def count(self, shape: str | None = None, noisy: bool | None = None) -> int:
+        kinds = self.informative.items()
+        return sum(n for kind, n in kinds if shape in (None, kind.shape) and noisy in (None, kind.noisy))
 
 
-def _informative_case(plan: Plan, motion: Callable[..., Phase], noisy: bool, rng: Rng) -> Case | None:
-    """It is made clearer and longer until it is informative, and keeps its motion and its noise."""
-    arms, low, high, best = rng.integers(2, 5), *rng.uniform(0.05, 0.3, 2), int(rng.integers(4))
-    noise, strength = str(rng.choice(NOISES)) if noisy else "none", rng.uniform(0.2, 1)
-    for clarity in CLARITIES:
-        K, blur = int(arms if clarity < 0.5 else 2), max(1 - clarity, 0.02 * noisy)
-        levels = tuple(
-            one_best(K, arm, round(low * blur, 3), round(1 - high * blur, 3)) for arm in (best, best + 1)
+def assert_expected_regret(
+    factory: Factory, plan: Plan, record: WorstSeen | None, effort: Effort, profile: Profile
+) -> RegretSummary:
+    """Short cases come first, since a fault that shows on them is quicker to shrink."""
+    check = partial(_assert_within, factory, plan, record)
+    free = cases(plan.domain, 1, min(USUAL, plan.domain.longest(2) // 4))
+    tallies = for_all_cases(check, free, effort.free, profile.part("free"))
+    about = reachable_shapes(plan)
+    for shape in dict.fromkeys(["stationary", *about]):
+        for kind in (Kind(shape, False), Kind(shape, True)):
+            wanted = effort if shape in about else FOR_A_RIVAL
+            tallies += _of_a_kind(check, plan, kind, wanted, profile.part(str(kind)))
+    informative = Counter(_kind(tally) for tally in tallies if tally.terms.informative)
+    drawn = worst = _worst(factory, plan, tallies, profile.seed)
+    if record is not None:
+        small = reported(check, plan.domain.fit(Case.from_json(dict(record.small_case))), profile)
+        worst = _worst(factory, plan, [small], profile.seed) if small else drawn
+        worst = max(drawn, worst, key=lambda tally: tally.ratio)
+        assert worst.ratio >= REACH * record.ratio, (
+            f"a change in behaviour: the worst regret/bound is {worst.ratio:.3g}, under half of the record, "
+            f"{record.ratio:.3g}. The learner or its bound has changed. {_renewal(record)}"
         )
-        phase = motion(levels, rng)
-        phase = replace(phase, noise=noise, strength=round(strength * blur**0.5, 3) or 1.0)
-        case = Case(
-            (phase,), int(rng.integers(256)), rng.choice([1.0, 1.0, 1.5]) if plan.domain.estimates else 1.0
+    return RegretSummary(informative, drawn, worst)
+
+
+def _kind(tally: Tally) -> Kind:
+    return Kind(kind_of(tally.case), bool(tally.problem and tally.problem.Lambda))
+
+
+def _of_a_kind(check: Check, plan: Plan, kind: Kind, effort: Effort, profile: Profile) -> list[Tally]:
+    shortest = fewest_rounds(plan, kind)
+    assert shortest, f"no case that is {kind} could have failed, up to T = {plan.domain.longest(2):,}"
+    longest = min(plan.domain.longest(2), round(effort.longer * max(shortest, USUAL)))
+    wanted = 1 if shortest > COSTLY and effort is FOR_A_RIVAL else effort.informative
+    tallies = for_all_cases(check, informative_cases(plan, kind, (shortest, longest)), wanted, profile)
+    found = sum(_kind(tally) == kind for tally in tallies)
+    assert found >= wanted, f"only {found} informative cases were {kind}, and {wanted} are needed"
+    return tallies
+
+
+def _assert_within(factory: Factory, plan: Plan, record: WorstSeen | None, case: Case) -> Tally | None:
+    """The bound, and then the record, which is a fraction of the bound and allows for noise as that does."""
+    tally = assert_sound(factory, plan, case)
+    if tally is None or record is None or tally.terms.bound <= 0 or tally.ratio <= BREACH * record.ratio:
+        return tally
+    fraction = replace(plan.question, fraction=float(f"{BREACH * record.ratio:.4g}"))
+    try:
+        assert_sound(factory, replace(plan, question=fraction), case)
+    except Unsound as breach:
+        message = (
+            f"a change in behaviour: regret/bound is over {BREACH} times the record of {record.ratio:.3g}. "
+            f"This does not refute the theorem. {_renewal(record)}\n"
+            f"With {fraction.fraction:g} of the bound taken as the bound, {breach.message}"
         )
-        case = replace(case, setting=plan.domain.setting, curvature=plan.domain.curvature)
-        plain = not noisy and motion is not _drifting
-        longest = plan.domain.longest(K) if plain and clarity == 1 else min(ROUNDS, plan.domain.longest(K))
-        # A loose bound gains on uniform play too slowly at first to be followed from a short case.
-        case = case.stretched(min(longest, 100_000)) if clarity == 1 else case
-        if not plan.domain.excludes(case) and (longer := lengthened(case, plan, longest)):
-            return longer
-    return None
+        raise Unsound(message, breach.plan, breach.found) from None
+    return tally
 
 
-def assert_expected_regret(factory: Factory, plan: Plan, examples: int, rng: Rng) -> RegretSummary:
-    """Up to so many cases of each motion, with noise and without. Only informative ones are run."""
-    tallies: list[Tally] = []
-    for motion in MOTIONS:
-        for noisy in (False, True):
-            rounds = examples * ROUNDS / 3
-            for _ in range(examples):
-                if rounds <= 0 or (case := _informative_case(plan, motion, noisy, rng)) is None:
-                    break
-                tallies += filter(None, [assert_sound(factory, plan, case)])
-                rounds -= case.T
-    assert tallies, "no case could have failed"
-    shapes = [tally.case.shape for tally in tallies]
-    noisy_cases = sum(tally.case.environment().problem.Lambda != 0 for tally in tallies)
-    worst = max(tally.ratio for tally in tallies)
-    return RegretSummary(
-        len(tallies), shapes.count("switching"), shapes.count("drifting"), noisy_cases, worst
+def _renewal(record: WorstSeen) -> str:
+    return f"If that is meant, search again with: {record.command}"
+
+
+def _worst(factory: Factory, plan: Plan, tallies: list[Tally], seed: int) -> Tally:
+    """The worst without chance, or the best of a few others on fresh seeds."""
+    ranked = sorted((each for each in tallies if each.terms.bound > 0), key=lambda each: -each.ratio)
+    finalists = dict.fromkeys([*ranked[:FINALISTS], *[each for each in ranked if each.exact][:1]])
+    return max(
+        (
+            remeasured(factory, plan, each, min(40, 1 + MEASURING_ROUNDS // each.case.T), seed)
+            for each in finalists
+        ),
+        key=lambda each: each.ratio,
     )

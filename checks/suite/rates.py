@@ -12,8 +12,11 @@ from impl.python_loop import Factory
 
 
 def assert_rate(factory: Factory, plan: Plan, rounds: int, seed: int) -> CheckResult:
-    """One that is left open fails too."""
-    session = Session(plan, InProcess(Player(factory, plan, ())), Rounds(rounds), seed)
-    (result,) = search(session, [Rate()], keep_going=False, shrinking=False)
+    """One that is left open gets four and then sixteen times the rounds, and fails if it stays so."""
+    for times in (1, 4, 16):
+        session = Session(plan, InProcess(Player(factory, plan, ())), Rounds(times * rounds), [seed, times])
+        (result,) = search(session, [Rate()], keep_going=False, shrinking=False)
+        if result.verdict != "inconclusive":
+            break
     assert result.verdict == "holds", f"rate is {result.verdict}: {result.message}"
     return result

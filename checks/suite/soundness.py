@@ -1,11 +1,8 @@
-"""Every check of a plan, on one case or on many short ones."""
+"""Every check of a plan, on one case."""
 
-from dataclasses import replace
-
-import hypothesis
-
-from checks.cases.strategies import cases
+from checks.evidence.record import Record
 from checks.evidence.tally import Tally
+from checks.evidence.verdicts import Counterexample, Fault
 from checks.plan import Plan
 from checks.properties import checks_for
 from checks.properties.repeatability import NoTrace, SameSeed
@@ -17,20 +14,25 @@ from checks.runner.runner import InProcess
 from checks.search.budget import Rounds
 from checks.search.confirming import confirm
 from checks.search.session import Batch, Session, Strand
-from checks.suite.profile import Profile
 from impl.cases import Case
 from impl.python_loop import Factory
 
-LONGEST = 2_000_000
 MOST_RUNS, MOST_ROUNDS = 3000, 30_000_000  # to settle one suspect
+
+
+class Unsound(AssertionError):
+    """`found` refutes the plan's question, or is a case that was left open."""
+
+    def __init__(self, message: str, plan: Plan, found: Counterexample) -> None:
+        super().__init__(f"{message}\n{found.case}")
+        self.message, self.plan, self.found = message, plan, found
 
 
 def own_plan(name: str, form: str = EXPECTED, setting: str = "arms", curvature: float = 0.0) -> Plan:
     """A built-in learner against one form of its own theorem, certificates included."""
     learner = algorithm_named(name)
     assert learner is not None, f"there is no built-in {name}"
-    claim = f"{learner.bound.id}:{form}"
-    return Plan(Question(claim=claim, T=(1, LONGEST), setting=setting, curvature=curvature), learner)
+    return Plan(Question(claim=f"{learner.bound.id}:{form}", setting=setting, curvature=curvature), learner)
 
 
 def assert_sound(factory: Factory, plan: Plan, case: Case) -> Tally | None:
@@ -45,32 +47,36 @@ def assert_sound(factory: Factory, plan: Plan, case: Case) -> Tally | None:
             record.refute(found)
 
     session.run("checking", [strand()], 1.0)
-    failures = [f"{name}: {found.fault.message}" for name, found in record.counterexamples.items()]
-    for tally in [] if failures else record.suspects.values():
-        failures.append(
-            f"regret: it is left open at {tally.ratio:.3g} times the bound, after {tally.runs:,} runs"
-        )
-    failures = failures or list(map(str, record.cases.lost))
-    assert not failures, "\n".join([*failures, str(case)])
+    if record.counterexamples:
+        raise Unsound(_faults(record), plan, next(iter(record.counterexamples.values())))
+    for tally in record.suspects.values():
+        message = f"it is left open at {tally.ratio:.3g} times the bound, after {tally.runs:,} runs"
+        lead = Counterexample(Fault("regret", message), case, tally.worst_seed)
+        raise Unsound(f"regret: {message}", plan, lead)
+    assert not record.cases.lost, "\n".join([*map(str, record.cases.lost), str(case)])
     return record.tallies.get(case)
+
+
+def remeasured(factory: Factory, plan: Plan, tally: Tally, runs: int, seed: int) -> Tally:
+    """On fresh seeds. The worst of many cases with chance in them has mostly been lucky."""
+    if tally.exact:
+        return tally
+    session = Session(plan, InProcess(Player(factory, plan, ())), Rounds(10**15), [seed, 1])
+
+    def strand() -> Strand:
+        yield Batch(session.jobs(tally.case, runs))
+
+    session.run("measuring", [strand()], 1.0)
+    return session.record.tallies[tally.case]
 
 
 def assert_repeatable(factory: Factory, plan: Plan, pool: Pool) -> None:
     pool.load(factory, plan, ())
     session = Session(plan, pool, Rounds(100_000), 0)
     session.run("repeatability", SameSeed().prepare(session), 1.0)
-    failures = [f"{name}: {found.fault.message}" for name, found in session.record.counterexamples.items()]
-    assert not failures, "\n".join(failures)
+    assert not session.record.counterexamples, _faults(session.record)
     assert session.record.coverage[NoTrace.name].runs, "its runs did not end"
 
 
-def assert_every_path(
-    factory: Factory, plan: Plan, examples: int, shrink: bool = True, seed: int = 0
-) -> None:
-    """Short cases of every shape, where the invariants and the certificates bite."""
-    domain = replace(plan.domain, K=(1, 32), stationary=False)
-
-    @Profile(seed=seed).for_all(cases(domain, 1, 1000), examples=examples, shrink=shrink)
-    def every_path(case: Case) -> None:
-        if tally := assert_sound(factory, plan, case):
-            hypothesis.target(tally.ratio)
+def _faults(record: Record) -> str:
+    return "\n".join(f"{name}: {found.fault.message}" for name, found in record.counterexamples.items())

@@ -1,0 +1,108 @@
+"""`python -m checks.power.records`: the worst regret/bound of each built-in learner, by a long search.
+
+It rewrites `theory/worst_seen.json`. Nothing is kept from the old figure but its small case, to start from.
+"""
+
+import argparse
+import json
+from collections.abc import Sequence
+from dataclasses import asdict
+
+from checks import conducting
+from checks.evidence.tally import Tally
+from checks.plan import Plan
+from checks.properties.regret import Regret
+from checks.properties.valid_plays import ValidPlays
+from checks.runner.playing import Player
+from checks.runner.runner import InProcess
+from checks.search.budget import Seconds
+from checks.search.session import Session
+from checks.suite.expected_regret import FOR_A_RIVAL, FOR_THE_PAPER, assert_expected_regret
+from checks.suite.profile import Profile
+from checks.suite.soundness import remeasured
+from checks.suite.theorems import CLAIMS, OwnClaim
+from impl.cases import Case
+from theory import worst_seen
+from theory.errors import InputError, Status, exit_status
+from theory.plumbing.outputs import write_whole
+from theory.worst_seen import WorstSeen
+
+FINALISTS = 8
+ROUNDS, MOST_RUNS = 1_000_000, 1000  # to measure a finalist with chance in it, and then the winner
+SMALL_LEVELS, SMALL_CELLS = 130, 300_000  # the means in a small case's description, and in its table
+
+
+def find_record(claim: OwnClaim, seconds: float, seed: int) -> WorstSeen:
+    """The checker's search, which starts from the worst that `pytest checks` draws."""
+    plan, old = claim.plan(), claim.record
+    assert plan.builtin is not None
+    effort = FOR_THE_PAPER if claim.bound.from_the_paper else FOR_A_RIVAL
+    drawn = assert_expected_regret(plan.builtin, plan, None, effort, Profile(seed=seed)).drawn
+    session = Session(plan, InProcess(Player(plan.builtin, plan, ())), Seconds(seconds, 1), seed)
+    session.starts = [drawn.case, *([plan.domain.fit(Case.from_json(dict(old.small_case)))] if old else [])]
+    result = conducting.search(session, [ValidPlays(), Regret()], keep_going=False, shrinking=False)[-1]
+    if result.verdict == "refuted":
+        raise InputError(f"{claim.key} has no record, since it is refuted: {result.message}")
+    tallies = [drawn, *(each for each in session.record.tallies.values() if each.terms.bound > 0)]
+    small = _worst(plan, [each for each in tallies if _is_small(session, each.case)], seed)
+    worst = max(small, _worst(plan, tallies, seed), key=lambda each: each.ratio)
+    command = f"python -m checks.power.records {claim.learner} --budget {seconds:g} --seed {seed}"
+    return WorstSeen(float(f"{worst.ratio:.3g}"), command, str(worst.case), small.case.to_json())
+
+
+def _is_small(session: Session, case: Case) -> bool:
+    levels = sum(len(phase.levels) for phase in case.phases)
+    return levels * case.K <= SMALL_LEVELS and session.work(case.K, case.T) <= SMALL_CELLS
+
+
+def _worst(plan: Plan, tallies: list[Tally], seed: int) -> Tally:
+    """Chosen on fresh seeds and measured on others, since the best of many has been lucky."""
+
+    def measured(tally: Tally, round_number: int) -> Tally:
+        assert plan.builtin is not None
+        rounds = tally.case.T * (1 + tally.case.K * tally.case.T // 500 * bool(plan.domain.quadratic_limit))
+        runs = min(MOST_RUNS * round_number // 4, 2 * round_number + ROUNDS * round_number // rounds)
+        return remeasured(plan.builtin, plan, tally, runs, 2 * seed + round_number)
+
+    ranked = sorted(tallies, key=lambda each: -each.assured)
+    sure = [each for each in ranked if each.exact][:1]
+    winner = max((measured(each, 1) for each in ranked[:FINALISTS]), key=lambda each: each.ratio)
+    return max([*sure, measured(winner, 2)], key=lambda each: each.ratio)
+
+
+def _store(key: str, record: WorstSeen) -> None:
+    """One line for each record. The file is read again, since another search may have written to it."""
+    stored = json.loads(worst_seen.FILE.read_bytes()) | {key: asdict(record)}
+    lines = (
+        f"{json.dumps(name)}: {json.dumps(each, ensure_ascii=False)}" for name, each in sorted(stored.items())
+    )
+    write_whole(worst_seen.FILE, ("{\n" + ",\n".join(lines) + "\n}\n").encode())
+
+
+def _run(options: argparse.Namespace) -> int:
+    known = dict.fromkeys(claim.learner for claim in CLAIMS)
+    for name in set(options.learners) - known.keys():
+        raise InputError(f"{name!r} is no built-in learner with a bound; those are {', '.join(known)}")
+    if not 0 < options.budget < 1e9 or options.seed < 0:
+        raise InputError("--budget must be a positive number of seconds, and --seed must not be negative")
+    for claim in (each for each in CLAIMS if each.learner in (options.learners or known)):
+        record, before = find_record(claim, options.budget, options.seed), claim.record
+        _store(claim.key, record)
+        print(
+            f"{claim.key}: {record.ratio}{f' (it was {before.ratio})' if before else ''}. {record.where}",
+            flush=True,
+        )
+    return Status.OK
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(prog="python -m checks.power.records", description=__doc__)
+    parser.add_argument("learners", nargs="*", metavar="LEARNER", help="(every one)")
+    parser.add_argument("--budget", type=float, default=60.0, metavar="SECONDS", help="for each claim (60)")
+    parser.add_argument("--seed", type=int, default=1000, metavar="N", help="(1000)")
+    options = parser.parse_args(arguments)
+    return exit_status(lambda: _run(options))
+
+
+if __name__ == "__main__":
+    raise SystemExit(main())

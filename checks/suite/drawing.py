@@ -1,0 +1,96 @@
+"""hypothesis's search over cases, from the first draw to a small failure and the line that replays it."""
+
+import shlex
+from collections.abc import Callable
+from dataclasses import replace
+
+import hypothesis
+from hypothesis import strategies as st
+
+from checks.cases.strategies import cases
+from checks.evidence.tally import Tally
+from checks.plan import Plan
+from checks.reporting import counterexample
+from checks.suite.profile import Profile
+from checks.suite.soundness import Unsound, assert_sound
+from impl.cases import Case
+from impl.python_loop import Factory
+
+SHRINKING_CASES, SHRINKING_ROUNDS = 300, 20_000_000  # hypothesis would go on for five minutes
+
+Check = Callable[[Case], Tally | None]
+
+
+class _Search:
+    """Runs no case twice, and few once one has failed."""
+
+    def __init__(self, check: Check) -> None:
+        self.check = check
+        self.passed: dict[Case, Tally | None] = {}
+        self.failed: dict[Case, Unsound] = {}
+        self._effort = 0.0  # the share of the shrinking's allowance that is spent
+
+    def fails(self, case: Case) -> bool:
+        if case not in self.passed and case not in self.failed and self._effort < 1:
+            self._effort += max(1 / SHRINKING_CASES, case.T / SHRINKING_ROUNDS) * bool(self.failed)
+            try:
+                self.passed[case] = self.check(case)
+            except Unsound as failure:
+                self.failed[case] = failure
+        return case in self.failed
+
+    def report(self, failure: Unsound, profile: Profile) -> AssertionError:
+        smallest = self._simplest(failure) if profile.shrink else failure
+        return AssertionError(f"{smallest}{_replay_line(smallest, profile)}")
+
+    def _simplest(self, failure: Unsound) -> Unsound:
+        """The checker's own passes go on where a strategy must stop, as at its shortest horizon."""
+        self._effort, setting, domain = 0.0, failure.plan.setting, failure.plan.domain
+        while simpler := next(filter(self.fails, setting.simpler(failure.found.case, domain)), None):
+            failure = self.failed[simpler]
+        return failure
+
+
+def for_all_cases(
+    check: Check, drawn: st.SearchStrategy[Case], examples: int, profile: Profile
+) -> list[Tally]:
+    """So many different cases, steered towards a high regret/bound. Returns those that have a bound."""
+    search = _Search(check)
+    try:
+
+        @profile.for_all(drawn, examples=examples)
+        def holds(case: Case) -> None:
+            hypothesis.assume(case not in search.passed)
+            if search.fails(case):
+                raise search.failed[case]
+            if (tally := search.passed.get(case)) and tally.terms.bound > 0:
+                hypothesis.target(tally.ratio, label="regret/bound")
+
+    except Unsound as failure:
+        raise search.report(failure, profile) from None
+    return list(filter(None, search.passed.values()))
+
+
+def reported(check: Check, case: Case, profile: Profile) -> Tally | None:
+    """One given case, whose failure reads as that of a drawn one."""
+    search = _Search(check)
+    if search.fails(case):
+        raise search.report(search.failed[case], profile)
+    return search.passed[case]
+
+
+def _replay_line(failure: Unsound, profile: Profile) -> str:
+    if profile.save_to is None:
+        return ""
+    learner = failure.plan.builtin.name if failure.plan.builtin else "LEARNER"
+    try:
+        path = counterexample.save(failure.found, learner, failure.plan.question, profile.save_to)
+    except OSError as error:
+        return f"\nThe case was not saved: {error}"
+    return "\nReplay it with: " + shlex.join(["python", "-m", "checks", learner, "--replay", str(path)])
+
+
+def assert_every_path(factory: Factory, plan: Plan, examples: int, profile: Profile) -> None:
+    """Short cases of every shape, where the invariants and the certificates bite."""
+    drawn = cases(replace(plan.domain, K=(1, 32), stationary=False), 1, 1000)
+    for_all_cases(lambda case: assert_sound(factory, plan, case), drawn, examples, profile)
