@@ -6,13 +6,14 @@ import numpy as np
 import pytest
 
 from checks.suite import loss_tables
+from checks.suite.branches import unreached
 from checks.suite.loss_tables import TABLES
 from checks.suite.marks import paper
 from checks.suite.rounds import assert_same_rounds
-from checks.transcriptions import OF_THE_PAPER, optimistic_gd
-from impl import LEARNERS, play, vectors
+from checks.transcriptions import OF_OPTIMISERS, OF_RIVALS, OF_THE_PAPER, optimistic_gd, optimistic_prod
+from impl import CONVEX_LEARNERS, LEARNERS, play, vectors
 from impl.cases import Case, Phase
-from theory import InputError, Problem
+from theory import ConvexProblem, InputError, Problem
 
 PRODS = ("optimistic-prod", "sleeping-optimistic-prod")
 
@@ -47,6 +48,33 @@ BLOCKS = {
         "one arm": (Problem(1, 200, 9, 3, 45), 10),
     },
 }
+
+
+RIVALS_TOLD = [
+    Problem(3, 240, 4, 2.6, 30),
+    Problem(2, 150, 1, 0, 0),  # nothing changes
+    Problem(5, 90, 90, 80, 110),  # everything does
+    Problem(2, 40, 39, 200, 0),  # blocks of 1
+    Problem(8, 100, 2, 0.01, 1),  # a block clipped to T
+    Problem(2, 5, 2, 1.1, 0),  # a window clipped to T
+    Problem(12, 8, 3, 1.1, 2),  # too short for anything but exploring
+    Problem(130, 30, 30, 9, 0),  # GLR-klUCB always explores
+    Problem(1, 30, 3, 1.5, 2),
+    Problem(2, 1, 1, 0.7, 0.1),
+]
+OPTIMISERS_TOLD = [
+    ConvexProblem(K, T, Gamma, 1, Lambda, setting, mu)
+    for setting in ("ball", "box")
+    for K, T, Gamma, Lambda, mu in (
+        (3, 120, 4, 20, 0),
+        (1, 60, 1, 0, 0),
+        (4, 100, 100, 0, 0.3),
+        (9, 50, 1, 50, 0.01),
+        (2, 3, 2, 1, 40),
+    )
+]
+# These specimens bisect or integrate only so far, or take the root of a variance that cancels.
+ROUGHER = {"ucb-v": 1e-6, "glr-klucb": 1e-6, "tsallis-inf": 1e-8}
 
 
 def compare(name, told, losses, **options):
@@ -170,7 +198,7 @@ def test_algorithm_1_keeps_a_small_variance_over_long_blocks(regretcheck_profile
 def test_algorithm_3_takes_back_an_arm_whose_weight_has_underflowed():
     told, losses = Problem(2, 10_000), loss_tables.comeback(10_000, 2)
     compare("optimistic-prod", told, losses, rtol=1e-7)
-    weight = OF_THE_PAPER["optimistic-prod"](told, losses).rows[:, 0]
+    weight = optimistic_prod.on_experts(losses, [told.T]).rows[:, 0]
     assert weight.min() == 0 and weight[-1] > 0.99
 
 
@@ -197,3 +225,93 @@ def test_what_has_no_room_or_no_meaning_is_refused(regretcheck_profile):
     assert sleeping.longest_horizon(4) == 50_000
     with pytest.raises(InputError, match="delta must be at most 1"):
         LEARNERS["rerun-ucb-v"](Problem(2, 5, 1, 1, 0), rng, delta=1.5)
+
+
+@paper
+@pytest.mark.parametrize("name", BLOCKS)
+def test_those_were_all_the_branches_of_its_tuning(name):
+    assert not unreached(LEARNERS[name].bound, [told for told, _ in BLOCKS[name].values()])
+
+
+def test_every_learner_has_a_transcription():
+    assert sorted([*OF_THE_PAPER, *OF_RIVALS]) == sorted(LEARNERS)
+    assert sorted(OF_OPTIMISERS) == sorted(CONVEX_LEARNERS)
+
+
+@pytest.fixture
+def compare_rival(regretcheck_profile):
+    def compared(name, told, losses, **options):
+        atol = 1e-6 if "index" in options else ROUGHER.get(name, 1e-10)
+        options = {"seed": regretcheck_profile.seed, "rtol": 1e-10, "atol": atol} | options
+        return assert_same_rounds(LEARNERS[name], OF_RIVALS[name], told, losses, **options)
+
+    return compared
+
+
+@pytest.mark.parametrize("name", OF_RIVALS)
+def test_a_rival_follows_its_pseudocode_in_each_branch_of_its_tuning(
+    name, compare_rival, regretcheck_profile
+):
+    rng, (usual, *others) = regretcheck_profile.rng(), RIVALS_TOLD
+    for table in TABLES:
+        compare_rival(name, usual, table(usual.T, usual.K, rng))
+    for told in others:
+        for table in (loss_tables.scattered, loss_tables.tied):
+            compare_rival(name, told, table(told.T, told.K, rng))
+    case = Case((Phase(120, ((0.2, 0.6), (0.7, 0.3)), "slide", 50, "bernoulli"),), overestimate=3.5)
+    compare_rival(name, case.told(case.environment().problem), case.losses(regretcheck_profile.seed))
+    assert not unreached(LEARNERS[name].bound, RIVALS_TOLD)
+
+
+@pytest.mark.parametrize(
+    ("name", "Gamma", "hold"),
+    [
+        ("fast-sleeping-optimistic-prod", 6, 200),
+        ("restarted-ogd", 6, 200),
+        ("rexp3", 6, 200),
+        ("sliding-window-ucb", 6, 200),
+        ("adaptive-optimistic-md", 6, 1),
+        ("glr-klucb", 6, 200),
+        ("glr-klucb", None, 200),
+    ],
+)
+def test_a_rival_forgets_when_its_pseudocode_does(name, Gamma, hold, compare_rival, regretcheck_profile):
+    T, rng = 1500, regretcheck_profile.rng()
+    losses = np.abs(np.eye(2)[np.arange(T) // hold % 2] - 0.1 * rng.random((T, 2)))
+    assert compare_rival(name, Problem(2, T, Gamma, 7, 50), losses)["restarts"] >= 4
+
+
+@pytest.mark.parametrize("name", ["ucb-v", "discounted-ucb", "sliding-window-ucb"])
+def test_a_rival_with_the_kl_index(name, compare_rival, regretcheck_profile):
+    rng = regretcheck_profile.rng()
+    for table in TABLES:
+        compare_rival(name, Problem(3, 100, 4), table(100, 3, rng), index="kl")
+
+
+@pytest.mark.parametrize("g", [1, 2, 500])
+def test_geometric_lifetimes_of_other_lengths(g, compare_rival, regretcheck_profile):
+    losses = loss_tables.scattered(300, 3, regretcheck_profile.rng())
+    compare_rival("fast-sleeping-optimistic-prod", Problem(3, 300), losses, g=g)
+
+
+@pytest.mark.parametrize("name", ["hedge", "optimistic-hedge", "adahedge", "exp3"])
+def test_a_rival_takes_back_an_arm_whose_weight_has_underflowed(name, compare_rival):
+    told, losses = Problem(2, 4, 2, 1, 0), loss_tables.comeback(10_000, 2)  # a short horizon, for a high rate
+    met = compare_rival(name, told, losses)
+    assert met["least weight"] < 1e-323 and met["arm 0 at the end"] > 0.5
+
+
+@pytest.mark.parametrize("name", OF_OPTIMISERS)
+def test_an_optimiser_follows_its_pseudocode(name, regretcheck_profile):
+    rng, algorithm = regretcheck_profile.rng(), CONVEX_LEARNERS[name]
+    for told in OPTIMISERS_TOLD:
+        if name == "ogd-curved" and not told.curvature:
+            continue
+        for table in (loss_tables.scattered, loss_tables.tied, loss_tables.switching):
+            gradients = 2 * table(told.T, told.K, rng) - 1
+            if (
+                table is loss_tables.scattered
+            ):  # a first gradient of 0, and coordinates that are small or idle
+                gradients[0], gradients[:, 1:2], gradients[:, 2:3] = 0, 0, 1e-3 * gradients[:, 2:3]
+            assert_same_rounds(algorithm, OF_OPTIMISERS[name], told, told.project(gradients), atol=1e-9)
+    assert not unreached(algorithm.bound, OPTIMISERS_TOLD)

@@ -1,14 +1,17 @@
 """Each tuning, put into the inequality that its proof ends with, gives the stated rate."""
 
+from fractions import Fraction
+
 import pytest
 import sympy as sp
 
 from checks.suite.marks import paper
 from checks.suite.orders import assert_gives_rate, drawn_powers, piece, ratio
-from theory import BOUNDS
+from theory import BOUNDS, CONVEX_BOUNDS
 from theory.statements import optimistic_gd, rerun_ucb_v, restarted_optimistic_gd
 from theory.statements.optimistic_prod import C, N
-from theory.symbols import B, Gamma, K, Lambda, T, V, delta, eta
+from theory.symbols import B, Gamma, K, Lambda, R, T, V, alpha, delta, eta, gamma, mu
+from theory.symbols import G as LARGEST_GRADIENT
 
 sqrt, ln = sp.sqrt, sp.log
 L, BLOCKS = ln(2 / delta), sp.ceiling(T / B)
@@ -35,6 +38,67 @@ OF_THE_PAPER = {
     ("thm-3.4", "switches"): G(1, Gamma),
     ("thm-3.5", "switches"): G(Gamma, Gamma),
     ("thm-3.5", "drift"): G(BLOCKS, V) + 2 * B * V,
+}
+
+
+def tuned(key, name):
+    (symbol,) = (each for each in ALL[key].tuning if each.name == name)
+    return symbol
+
+
+def exp3(rounds):
+    return K * ln(K) / gamma + (sp.E - 1) * gamma * rounds
+
+
+def descent(step, distance):
+    return distance / (2 * step) + step * LARGEST_GRADIENT**2 * T / 2
+
+
+ALL = {**BOUNDS, **CONVEX_BOUNDS}
+TAU, OMEGA, SMOOTHNESS = (
+    tuned("sliding-window-ucb", "tau"),
+    tuned("glr-klucb", "omega"),
+    tuned("sword++", "L"),
+)
+MEMORY = 1 / (1 - BOUNDS["discounted-ucb"].tuning[gamma])
+COLUMNS = LARGEST_GRADIENT * sqrt(K * T)
+
+# These are recalled, or follow the argument in the rival's statement. Those in MINIMISED are exact.
+OF_RIVALS = {
+    ("hedge", "closed"): ln(K) / eta + eta * T / 8,
+    ("fixed-share", "closed"): (Gamma * ln(K) + Gamma * ln(1 / alpha) - T * ln(1 - alpha)) / eta
+    + eta * T / 8,
+    ("optimistic-hedge", "tuned"): ln(K) / eta + eta * sp.Min(T, (sqrt(V) + sqrt(2 * Lambda)) ** 2) / 2,
+    ("restarted-ogd", "tuned"): BLOCKS / (2 * eta) + eta * K * T / 8 + 2 * B * V,
+    ("exp3", "closed"): exp3(T),
+    ("exp3-ix", "expected"): ln(K) / eta + ln(K) / (2 * gamma) + (eta / 2 + gamma) * K * T,
+    ("exp3-s", "closed"): K * (Gamma * ln(K / alpha) + sp.E * alpha * T) / gamma + (sp.E - 1) * gamma * T,
+    ("rexp3", "tuned"): BLOCKS * exp3(B) + 2 * B * V,
+    ("sliding-window-ucb", "gap"): K * (T / TAU * ln(TAU) + TAU * Gamma),
+    ("discounted-ucb", "gap"): K * (T / MEMORY + MEMORY * Gamma) * ln(T),
+    ("glr-klucb", "tuned"): K * Gamma * (K * ln(T / delta) / OMEGA + delta + ln(T)) + OMEGA * T,
+    ("ogd", "tuned"): descent(eta, R**2),
+    ("ogd-curved", "closed"): eta * LARGEST_GRADIENT**2 * (1 + ln(T)) / 2,  # if η ≥ 1/mu
+    ("adagrad", "worst case"): (2 / eta + eta) * COLUMNS,
+    ("amsgrad", "worst case"): K * (1 + mu) * sqrt(T) / eta + eta * sqrt(ln(T)) * COLUMNS,
+    ("convex-optimistic-gd", "tuned"): 4 * R**2 * Gamma / eta + eta * (Lambda / 2 + R**2 * Gamma),
+    # The member whose step is √Γ times the least, and Hedge's price for finding it.
+    ("ader", "switching"): descent(eta * sqrt(Gamma), R**2 * Gamma)
+    + 1 / tuned("ader", "alpha")
+    + tuned("ader", "alpha") * T * (LARGEST_GRADIENT * R) ** 2,
+    ("sword++", "switching"): R * sqrt(Gamma * (Lambda + R**2 * Gamma))
+    + R**2 * SMOOTHNESS * Gamma
+    + LARGEST_GRADIENT**2 / SMOOTHNESS,
+}
+MINIMISED = {
+    ("hedge", "closed"): eta,
+    ("optimistic-hedge", "tuned"): eta,
+    ("exp3", "closed"): gamma,
+    ("exp3-s", "closed"): gamma,
+    ("rexp3", "tuned"): gamma,
+    ("ogd", "tuned"): eta,
+    ("adagrad", "worst case"): eta,
+    ("convex-optimistic-gd", "tuned"): eta,
 }
 
 
@@ -76,10 +140,10 @@ def test_the_confidence_of_theorem_3_1_is_the_logarithm_in_its_bound():
 
 @paper
 def test_the_step_of_theorem_3_2_minimises_its_trade_off():
-    tuned, terms = BOUNDS["thm-3.2"].tuning[eta], (Gamma / eta, eta * (Lambda + K * Gamma))
-    assert sp.simplify(sum(terms).diff(eta).subs(eta, tuned)) == 0
+    step, terms = BOUNDS["thm-3.2"].tuning[eta], (Gamma / eta, eta * (Lambda + K * Gamma))
+    assert sp.simplify(sum(terms).diff(eta).subs(eta, step)) == 0
     # The least total is 2√(a² + b²) for the rate a + b, so between √2 and 2 times the rate.
-    assert ratio(sum(terms).subs(eta, tuned) ** 2, sum(term**2 for term in rate_of("thm-3.2").args)) == 4
+    assert ratio(sum(terms).subs(eta, step) ** 2, sum(term**2 for term in rate_of("thm-3.2").args)) == 4
     assert optimistic_gd.TRADE_OFF == terms
 
 
@@ -101,3 +165,33 @@ def test_the_blocks_in_the_analysis_of_theorem_3_5_are_minimisers():
     for term, regime in ((noise, NOISY), (price, QUIET)):
         block = piece(BOUNDS["thm-3.5"].where[B], regime | {"C": 12, "N": 3e9})
         assert ratio(term.diff(B).subs(B, block), -2 * V) == 1
+
+
+def test_every_tuning_that_depends_on_the_problem_has_its_inequality():
+    depend = {key for key, bound in ALL.items() if bound.side == "upper" and bound.needs(*bound.tuning)}
+    assert depend <= {key for key, _ in (*OF_THE_PAPER, *OF_RIVALS)}
+
+
+@pytest.mark.parametrize(("key", "form"), OF_RIVALS)
+def test_a_rivals_tuning_gives_its_rate_in_every_regime(key, form, regretcheck_profile):
+    # Optimistic Hedge is never worse than Hedge, and restarted OGD states its rate for a fixed K.
+    trivial = sqrt(T) if key == "optimistic-hedge" else T if key in BOUNDS else R * LARGEST_GRADIENT * T
+    fixed = {"K": Fraction(0)} if key == "restarted-ogd" else {}
+    informative = [
+        assert_gives_rate(ALL[key], form, OF_RIVALS[key, form], trivial, powers | fixed)
+        for powers in drawn_powers(regretcheck_profile.rng(), 200)
+    ]
+    assert sum(informative) >= 20
+
+
+@pytest.mark.parametrize(("key", "form"), MINIMISED)
+def test_a_rivals_rate_minimises_its_inequality(key, form):
+    bound, proof, symbol = ALL[key], OF_RIVALS[key, form], MINIMISED[key, form]
+    values = NOISY | {"R": 1.7, "G": 2.3}
+    values |= bound.tune(values)
+    slope = bound.evaluate(symbol * piece(proof, values).diff(symbol) / proof, values)
+    assert slope == pytest.approx(0, abs=1e-12)
+
+
+def test_the_step_for_curved_losses_cancels_the_distances():
+    assert piece(CONVEX_BOUNDS["ogd-curved"].tuning[eta], {"mu": 0.3}) * mu == 1

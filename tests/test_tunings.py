@@ -7,7 +7,7 @@ from checks.suite.orders import ratio
 from theory import BOUNDS
 from theory.concentration import epsilon, sigma
 from theory.statements import lower_bounds
-from theory.symbols import THIRD, B, Gamma, K, Lambda, T, V, eta
+from theory.symbols import THIRD, B, Gamma, K, Lambda, T, V
 
 
 def only_in_K(expression):
@@ -39,12 +39,3 @@ def test_the_lower_bound_recipes_sit_on_the_lemmas_condition_and_yield_their_rat
     ):
         assert ratio(condition.lhs.xreplace(recipe).subs(B, block), condition.rhs) == 1
         assert only_in_K(ratio((T / B * lower.BLOCK_FLOOR.xreplace(recipe)).subs(B, block), rate))
-
-
-@pytest.mark.parametrize("key", ["hedge", "optimistic-hedge"])
-def test_a_hedge_rate_minimises_its_certificate(key):
-    bound = BOUNDS[key]
-    (size,) = bound.certificate.free_symbols - {K, eta}
-    values = {"K": 7, "T": 900, "V": 4.0, "Lambda": 50.0}
-    values |= bound.tune(values) | {size.name: 900 if key == "hedge" else 144}
-    assert bound.evaluate(bound.certificate.diff(eta), values) == pytest.approx(0, abs=1e-9)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
+from functools import cache
 
 import numpy as np
 import sympy as sp
@@ -39,8 +40,11 @@ def order(expression: sp.Basic, powers: Powers, meanings: Mapping[sp.Symbol, sp.
     def of(part: sp.Basic) -> Fraction:
         if isinstance(part, sp.Symbol):
             return of(meanings[part]) if part in meanings else powers[part.name]
-        if part.is_number or isinstance(part, sp.log):
+        if part.is_number:
             return Fraction(0)
+        if isinstance(part, sp.log):  # ln(1 + ε) is as small as ε
+            excess = _less_one(part.args[0])
+            return Fraction(0) if excess is None else min(Fraction(0), of(excess))
         if isinstance(part, sp.Piecewise):
             return of(next(value for value, when in part.args if holds(when)))
         if isinstance(part, sp.Pow) and part.exp.is_Rational:
@@ -58,6 +62,8 @@ def order(expression: sp.Basic, powers: Powers, meanings: Mapping[sp.Symbol, sp.
     def holds(when: sp.Basic) -> bool:
         if when is sp.true:
             return True
+        if isinstance(when, sp.And):
+            return all(map(holds, when.args))
         if isinstance(when, sp.Eq):  # no power of x is 0 or 1
             return False
         return when.lts == 0 or of(when.gts) >= of(when.lts)
@@ -65,8 +71,13 @@ def order(expression: sp.Basic, powers: Powers, meanings: Mapping[sp.Symbol, sp.
     return of(expression)
 
 
+@cache
+def _less_one(value: sp.Expr) -> sp.Expr | None:
+    return sp.cancel(value - 1) if value.is_rational_function() else None
+
+
 def drawn_powers(rng: np.random.Generator, count: int, least_drift: int = 0) -> Iterator[Powers]:
-    """T = x, with K and Γ up to T, Λ up to KT, and V from x^least_drift up to Γ."""
+    """T = x, with K and Γ up to T, Λ up to KT, and V from x^least_drift up to Γ. Gaps are constants."""
 
     def between(low: Fraction | int, high: Fraction | int) -> Fraction:
         return low + (high - low) * Fraction(int(rng.integers(1, 1009)), 1009)
@@ -74,7 +85,9 @@ def drawn_powers(rng: np.random.Generator, count: int, least_drift: int = 0) -> 
     for _ in range(count):
         K, Gamma = between(0, 1) ** 2, between(0, 1)
         V, Lambda = between(least_drift, Gamma), between(-1, 1 + K)
-        yield {"T": Fraction(1), "K": K, "Gamma": Gamma, "V": V, "Lambda": Lambda}
+        R, mu, zero = K / 2 * int(rng.integers(2)), between(-1, 1), Fraction(0)  # on the ball, or the box
+        others = {"R": R, "mu": mu, "G": R + max(zero, mu), "Delta": zero, "Delta_change": zero}
+        yield {"T": Fraction(1), "K": K, "Gamma": Gamma, "V": V, "Lambda": Lambda, **others}
 
 
 def assert_gives_rate(bound: Bound, form: str, proof: sp.Expr, trivial: sp.Expr, powers: Powers) -> bool:

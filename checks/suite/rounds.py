@@ -1,15 +1,25 @@
 """A built-in learner against its transcription, round by round."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from impl import play
 from impl.arrays import Floats
+from impl.builtin import Sampler
 from theory import Problem
 
 Transcription = Callable[..., tuple[Floats, dict[str, float]]]
+
+
+@dataclass
+class History:
+    losses: Floats
+    arms: list[int]
+    shown: Floats  # each round's play, probabilities or indices; a sampler shows only the arm that it pulled
+    seed: int
 
 
 def assert_same_rounds(
@@ -18,17 +28,21 @@ def assert_same_rounds(
     told: Problem,
     losses: Floats,
     *,
+    seed: int = 0,
     by_hand: bool = False,
     rtol: float = 0.0,
     atol: float = 1e-11,
     **overrides: Any,
 ) -> dict[str, float]:
     """Returns what the transcription met. `by_hand` steps the learner in Python, with nothing to compile."""
-    arms, found = (_stepped if by_hand else _compiled)(
-        lambda: factory(told, np.random.default_rng(0), **overrides), losses
-    )
-    pulled = () if arms is None else (arms,)
-    expected, met = transcription(told, losses, *pulled, **overrides)
+
+    def make() -> Any:
+        return factory(told, np.random.default_rng(seed), **overrides)
+
+    learner = make()
+    arms, found = _stepped(learner, losses) if by_hand else _compiled(learner, make, losses)
+    history = History(losses, arms, found, seed)
+    expected, met = transcription(told, history, **overrides)
     assert found.shape == expected.shape, f"shape {found.shape}, but the transcription has {expected.shape}"
     if len(wrong := np.flatnonzero(~np.isclose(found, expected, rtol, atol).all(axis=1))):
         t = wrong[0]
@@ -36,18 +50,33 @@ def assert_same_rounds(
             f"told {told}, round {t + 1} has {found[t].tolist()}, but the transcription has "
             f"{expected[t].tolist()}; {len(wrong)} of {len(losses)} rounds differ"
         )
-    # The indices agree up to rounding, so the learner's own say which are tied.
-    assert arms is None or arms == found.argmin(axis=1).tolist(), "it did not pull the first least index"
+    if arms and not isinstance(learner, Sampler):
+        _assert_pulls(history, learner.randomised)
     return met
 
 
-def _compiled(make: Callable[[], Any], losses: Floats) -> tuple[list[int] | None, Floats]:
-    plays: Any = play(make(), losses).plays
-    return (None, plays) if plays.ndim == 2 else (plays.tolist(), make().follow(losses, plays))
+def _assert_pulls(history: History, randomised: bool) -> None:
+    """What it showed is right up to rounding, so its own numbers say which arms are tied."""
+    shown, arms = history.shown, history.arms
+    if randomised:
+        uniforms = np.random.default_rng(history.seed).random((len(arms), 1))
+        drawn = (shown.cumsum(axis=1)[:, :-1] <= uniforms).sum(axis=1)
+        assert arms == drawn.tolist(), "it did not draw its arms from its probabilities"
+    else:
+        assert arms == shown.argmin(axis=1).tolist(), "it did not pull the first least index"
 
 
-def _stepped(make: Callable[[], Any], losses: Floats) -> tuple[list[int] | None, Floats]:
-    learner, arms, rows = make(), [], []
+def _compiled(learner: Any, make: Callable[[], Any], losses: Floats) -> tuple[list[int], Floats]:
+    plays: Any = play(learner, losses).plays
+    if plays.ndim == 2:
+        return [], plays
+    shown = np.eye(learner.K)[plays] if isinstance(learner, Sampler) else make().follow(losses, plays)
+    return plays.tolist(), shown
+
+
+def _stepped(learner: Any, losses: Floats) -> tuple[list[int], Floats]:
+    """For learners on arms that draw nothing."""
+    arms, rows = [], []
     for row in losses:
         if hasattr(learner, "select"):
             arms.append(learner.select())
@@ -56,4 +85,4 @@ def _stepped(make: Callable[[], Any], losses: Floats) -> tuple[list[int] | None,
         else:
             rows.append(learner.predict())
             learner.update(row)
-    return arms or None, np.array(rows)
+    return arms, np.array(rows)

@@ -1,12 +1,12 @@
 """Each built-in learner's pseudocode in plain Python, with nothing imported from `theory` or `impl`.
 
-A transcription takes what the learner is told and a table of losses, and for a bandit the arms that were
-pulled. It works out its own tuning, and returns a `Trace`.
+A transcription takes what the learner is told and the `History` of the built-in learner's run.
+It works out its own tuning, and returns a `Trace`.
 """
 
 from collections.abc import Callable
 
-from checks.transcriptions import optimistic_gd, optimistic_prod, rerun_ucb_v
+from checks.transcriptions import bandits, experts, optimisers, optimistic_gd, optimistic_prod, rerun_ucb_v
 from checks.transcriptions.common import Trace
 
 OF_THE_PAPER: dict[str, Callable[..., Trace]] = {
@@ -16,3 +16,9 @@ OF_THE_PAPER: dict[str, Callable[..., Trace]] = {
     "optimistic-prod": optimistic_prod.optimistic_prod,
     "sleeping-optimistic-prod": optimistic_prod.sleeping,
 }
+OF_RIVALS: dict[str, Callable[..., Trace]] = {
+    "fast-sleeping-optimistic-prod": optimistic_prod.fast_sleeping,
+    **experts.TRANSCRIPTIONS,
+    **bandits.TRANSCRIPTIONS,
+}
+OF_OPTIMISERS: dict[str, Callable[..., Trace]] = optimisers.TRANSCRIPTIONS

@@ -1,12 +1,21 @@
 """What several transcriptions need."""
 
 import math
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
+
+
+class History(Protocol):
+    """What the built-in learner met and did."""
+
+    losses: Floats
+    arms: list[int]  # that a bandit pulled
+    shown: Floats  # its own plays, probabilities or indices
+    seed: int  # of its generator
 
 
 class Trace(NamedTuple):

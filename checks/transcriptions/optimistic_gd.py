@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from checks.transcriptions.common import Floats, Trace, clipped_block
+from checks.transcriptions.common import History, Trace, clipped_block
 
 
 def project(y: list[float]) -> list[float]:
@@ -28,10 +28,10 @@ def tuning(told: Any) -> dict[str, float]:
     return {"eta": math.sqrt(told.Gamma / (told.Lambda + told.K * told.Gamma))}
 
 
-def optimistic_gd(told: Any, losses: Floats, eta: float | None = None) -> Trace:
+def optimistic_gd(told: Any, history: History, eta: float | None = None) -> Trace:
     eta = tuning(told)["eta"] if eta is None else eta
     x, last, rows = [1 / told.K] * told.K, [0.0] * told.K, []
-    for now in losses.tolist():
+    for now in history.losses.tolist():
         rows.append(step(x, eta, last))
         x, last = step(x, eta, now), now
     return Trace(np.array(rows), {})
@@ -48,12 +48,12 @@ def rate(D: float) -> float:
     return 1 / math.sqrt(4 * D) if D > 0 else math.inf
 
 
-def restarted(told: Any, losses: Floats) -> Trace:
+def restarted(told: Any, history: History) -> Trace:
     B, last, rows, rates = int(restarted_tuning(told)["B"]), [0.0] * told.K, [], []
-    starts = range(0, len(losses), B)
+    starts = range(0, len(history.losses), B)
     for start in starts:
         x, D = [1 / told.K] * told.K, 0.0
-        for now in losses[start : start + B].tolist():
+        for now in history.losses[start : start + B].tolist():
             rates.append(eta := rate(D))
             rows.append(step(x, eta, last))
             x = step(x, eta, now)

@@ -8,7 +8,7 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from checks.transcriptions.common import Floats, Trace
+from checks.transcriptions.common import Floats, History, Trace
 
 
 @numba.njit
@@ -67,9 +67,16 @@ def on_experts(losses: Floats, ends: list[int]) -> Trace:
     return Trace(rows, {"lowest top exponent": tops.min(), "least rate": eta.min()})
 
 
-def optimistic_prod(told: Any, losses: Floats) -> Trace:
-    return on_experts(losses, [len(losses)])
+def optimistic_prod(told: Any, history: History) -> Trace:
+    return on_experts(history.losses, [len(history.losses)])
 
 
-def sleeping(told: Any, losses: Floats) -> Trace:
-    return on_experts(losses, [told.T] * told.T)
+def sleeping(told: Any, history: History) -> Trace:
+    return on_experts(history.losses, [told.T] * told.T)
+
+
+def fast_sleeping(told: Any, history: History, g: int = 7) -> Trace:
+    """This project's variant: expert (s, k) lives for g times the largest power of two that divides s."""
+    ends = [s - 1 + g * math.gcd(s, 2**62) for s in range(1, told.T + 1)]
+    rows, met = on_experts(history.losses, ends)
+    return Trace(rows, met | {"restarts": sum(end < told.T for end in ends)})

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from checks.transcriptions.common import Floats, Trace, clipped_block
+from checks.transcriptions.common import History, Trace, clipped_block
 
 
 def rho(n: int, s2: float, delta: float) -> float:
@@ -43,8 +43,8 @@ class Pulls:
         return mean - width
 
 
-def rerun_ucb_v(told: Any, losses: Floats, arms: list[int]) -> Trace:
-    tuned, rows = tuning(told), []
+def rerun_ucb_v(told: Any, history: History) -> Trace:
+    tuned, losses, arms, rows = tuning(told), history.losses, history.arms, []
     B, delta = int(tuned["B"]), tuned["delta"]
     starts = range(0, len(losses), B)
     for start in starts:

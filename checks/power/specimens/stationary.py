@@ -8,12 +8,12 @@ class UCB1:
     def __init__(self, problem: Any, rng: Any) -> None:
         self.pulls, self.rewards = [0] * problem.K, [0.0] * problem.K
 
+    def upper(self, arm: int) -> float:
+        n = self.pulls[arm]
+        return self.rewards[arm] / n + math.sqrt(2 * math.log(sum(self.pulls)) / n) if n else math.inf
+
     def select(self) -> int:
-        if 0 in self.pulls:
-            return self.pulls.index(0)
-        confidence = 2 * math.log(sum(self.pulls))
-        upper = [won / n + math.sqrt(confidence / n) for won, n in zip(self.rewards, self.pulls, strict=True)]
-        return upper.index(max(upper))
+        return max(range(len(self.pulls)), key=self.upper)
 
     def update(self, arm: int, loss: float) -> None:
         self.pulls[arm] += 1
