@@ -277,7 +277,8 @@ def test_a_rival_follows_its_pseudocode_in_each_branch_of_its_tuning(
 )
 def test_a_rival_forgets_when_its_pseudocode_does(name, Gamma, hold, compare_rival, regretcheck_profile):
     T, rng = 1500, regretcheck_profile.rng()
-    losses = np.abs(np.eye(2)[np.arange(T) // hold % 2] - 0.1 * rng.random((T, 2)))
+    # Both arms change, so that a bandit sees it whichever it pulls.
+    losses = np.abs(np.arange(T)[:, None] // hold % 2 - 0.1 * rng.random((T, 2)))
     assert compare_rival(name, Problem(2, T, Gamma, 7, 50), losses)["restarts"] >= 4
 
 
