@@ -1,7 +1,6 @@
 """Algorithm 3 of Wei, Hong and Lu (NIPS 2016), on the arms and on the sleeping experts of Theorem 3.5."""
 
 import math
-from contextlib import suppress
 from typing import Any
 
 import numba
@@ -11,7 +10,6 @@ from numpy.typing import NDArray
 from checks.transcriptions.common import Floats, History, Trace
 
 
-@numba.njit
 def algorithm_3(losses: Floats, ends: NDArray[np.int64], rows: Floats, tops: Floats, eta: Floats) -> None:
     """Expert (s, k) is awake in rounds s ≤ t < ends[s], counted from 0. Asleep, r = m = 0 changes nothing.
 
@@ -54,8 +52,10 @@ def algorithm_3(losses: Floats, ends: NDArray[np.int64], rows: Floats, tops: Flo
             last[k] = losses[t, k]
 
 
-with suppress(RuntimeError):  # there may be nowhere to write
-    algorithm_3.enable_caching()
+try:
+    compiled = numba.njit(cache=True)(algorithm_3)
+except RuntimeError:  # there is nowhere to write
+    compiled = numba.njit(algorithm_3)
 
 
 def on_experts(losses: Floats, ends: list[int]) -> Trace:
@@ -63,7 +63,7 @@ def on_experts(losses: Floats, ends: list[int]) -> Trace:
     if K == 1:
         return Trace(np.ones((T, 1)), {})
     rows, tops, eta = np.empty((T, K)), np.empty(T), np.full((len(ends), K), 1 / 4)
-    algorithm_3(np.ascontiguousarray(losses), np.array(ends, dtype=np.int64), rows, tops, eta)
+    compiled(np.ascontiguousarray(losses), np.array(ends, dtype=np.int64), rows, tops, eta)
     return Trace(rows, {"lowest top exponent": tops.min(), "least rate": eta.min()})
 
 
