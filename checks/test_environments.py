@@ -180,6 +180,34 @@ def test_an_environment_made_to_order_has_what_was_asked(rng):
 
 
 @paper
+@pytest.mark.parametrize(
+    ("T", "asked", "lead"),
+    [
+        (100, {"Gamma": 3}, 0.5),
+        (100, {"Gamma": 3, "gap": 1}, 1),
+        (100, {"Gamma": 3, "Lambda": 48}, 0.2),  # means of 0.4 and 0.6 leave room for 0.24 a loss
+        (100, {"Gamma": 1, "Lambda": 50}, 0),
+        (100, {"V": 0}, 0),
+        (100, {"V": 0.3}, 0.3),
+        (100, {"V": 0.3, "Lambda": 18}, 0.2),  # no mean below 0.1 leaves room for 0.09
+        (100, {"V": 0.75}, 0.5),
+        (100, {"V": 2.25}, 0.5),  # 0.75, and three slides
+        (100, {"V": 2.3}, 0.4),  # 0.7, and four
+        (100, {"V": 1.49, "Lambda": 48}, 0.18),  # 0.59, and five
+        (100, {"V": 100}, 1),
+        (1, {"V": 1}, 0.5),
+        (2, {"V": 1.25}, 0.5),
+    ],
+)
+def test_made_to_order_the_best_arm_leads_by_what_there_is_room_for(T, asked, lead):
+    made = with_parameters(2, T, **asked)
+    means = table_of(made)
+    assert np.ptp(means[0]) == pytest.approx(lead)
+    Gamma, V = asked.get("Gamma", stretches(means)), asked.get("V", drift(means))
+    assert_parameters(made.problem, Gamma, V, asked.get("Lambda", 0))
+
+
+@paper
 @pytest.mark.parametrize("noise", ["none", "bernoulli", "two-point"])
 def test_a_loss_takes_only_the_two_values_of_its_law(noise, rng):
     for K in (1, 2, 5) * 10:
