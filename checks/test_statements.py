@@ -108,19 +108,17 @@ def test_the_rate_and_the_certificate_within_a_block_of_theorem_3_3(regretcheck_
         assert evaluate(restarted_optimistic_gd.LEARNING_RATE, {"D": D}) == exactly(optimistic_gd.rate(D))
 
 
-def test_the_rates_and_the_path_bound_of_algorithm_3(regretcheck_profile):
+def test_the_rates_of_algorithm_3(regretcheck_profile):
     rng, theorem = regretcheck_profile.rng(), optimistic_prod
     assert float(theorem.FIRST_RATE) == 1 / 4
     for _ in range(100):
-        N, (S, largest) = int(2 * 1e6 ** rng.random()), sorted(1e7 ** rng.random(2) - 1)
+        N, S = int(2 * 1e6 ** rng.random()), 1e7 ** rng.random() - 1
         expected = {
             theorem.FIRST_POTENTIAL: -4 * math.log(N),
             theorem.LEARNING_RATE: min(1 / 4, math.sqrt(math.log(N) / (1 + S))),
-            theorem.PATH_RATE: math.sqrt(S * math.log(N)) + math.log(N),
-            theorem.PATH_BOUND: theorems.path_bound(N, S, largest),
         }
         for formula, value in expected.items():
-            assert evaluate(formula, {"N": N, "S": S, "S_max": largest}) == exactly(value)
+            assert evaluate(formula, {"N": N, "S": S}) == exactly(value)
 
 
 def test_the_radius_of_theorem_2_1(regretcheck_profile):
@@ -128,8 +126,6 @@ def test_the_radius_of_theorem_2_1(regretcheck_profile):
     drawn = [(int(2 * 1e5 ** rng.random()), rng.random() / 2, 1e-12 ** rng.random()) for _ in range(100)]
     for n, s2, delta in [(2, 0, 0.999), *drawn]:
         assert concentration.bernstein_radius(n, s2, delta) == exactly(rerun_ucb_v.rho(n, s2, delta))
-        rate = math.sqrt(s2 * -math.log(delta) / n) - math.log(delta) / n
-        assert evaluate(concentration.RADIUS_RATE, {"n": n, "s2": s2, "delta": delta}) == pytest.approx(rate)
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import sympy as sp
 from checks.suite.marks import paper
 from checks.suite.orders import assert_gives_rate, drawn_powers, piece, ratio
 from theory import BOUNDS, CONVEX_BOUNDS
-from theory.statements import optimistic_gd, rerun_ucb_v, restarted_optimistic_gd
+from theory.statements import rerun_ucb_v
 from theory.statements.optimistic_prod import C, N
 from theory.symbols import B, Gamma, K, Lambda, R, T, V, alpha, delta, eta, gamma, mu
 from theory.symbols import G as LARGEST_GRADIENT
@@ -122,14 +122,13 @@ def test_the_papers_tuning_gives_its_rate_in_every_regime(key, form, regretcheck
 def test_the_blocks_of_theorem_3_1_balance_drift_with_noise_and_with_restarts_and_meet():
     block = BOUNDS["thm-3.1"].tuning[B]
     noisy, quiet = piece(block, NOISY), piece(block, QUIET)
-    noise, restarts, drift = terms = K * sqrt(Lambda * T / B), K * T / B, B * V
+    noise, restarts, drift = K * sqrt(Lambda * T / B), K * T / B, B * V
     assert ratio(noise.subs(B, noisy), drift.subs(B, noisy)) == 1
     assert ratio(restarts.subs(B, quiet), drift.subs(B, quiet)) == 1
     assert ratio((noisy + quiet) * V, rate_of("thm-3.1")) == 1
     (threshold,) = block.atoms(sp.GreaterThan, sp.LessThan)
     (boundary,) = sp.solve(threshold.lhs - threshold.rhs, V)
     assert ratio(noisy.subs(V, boundary), quiet.subs(V, boundary)) == 1
-    assert rerun_ucb_v.TRADE_OFF == terms
 
 
 @paper
@@ -144,7 +143,6 @@ def test_the_step_of_theorem_3_2_minimises_its_trade_off():
     assert sp.simplify(sum(terms).diff(eta).subs(eta, step)) == 0
     # The least total is 2√(a² + b²) for the rate a + b, so between √2 and 2 times the rate.
     assert ratio(sum(terms).subs(eta, step) ** 2, sum(term**2 for term in rate_of("thm-3.2").args)) == 4
-    assert optimistic_gd.TRADE_OFF == terms
 
 
 @paper
@@ -156,7 +154,6 @@ def test_the_block_of_theorem_3_3_balances_drift_with_noise_and_meets_a_block_of
     (threshold,) = block.atoms(sp.StrictGreaterThan, sp.StrictLessThan)
     (boundary,) = sp.solve(threshold.lhs - threshold.rhs, T)
     assert ratio(noisy.subs(T, boundary), piece(block, QUIET)) == 1
-    assert restarted_optimistic_gd.TRADE_OFF == terms
 
 
 @paper

@@ -6,9 +6,9 @@ import pickle
 
 import numpy as np
 import pytest
-from plain_optimisers import Plain
 
 from bench.speed.single_purpose_convex import CONVEX_LOOPS
+from checks.transcriptions.optimisers import Plain
 from impl import CONVEX_LEARNERS, LEARNERS, load_factory, play
 from impl.convex.sets import SETS, loss
 from theory import BOUNDS, CONVEX_BOUNDS, ConvexProblem, InputError, Problem, calculate, horizons

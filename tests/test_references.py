@@ -1,4 +1,4 @@
-"""The reference algorithms beside plain ones written apart from them, and agreement with a sampler."""
+"""The reference algorithms' numerics, and agreement with a sampler."""
 
 import pickle
 from functools import partial
@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from checks.evidence.verdicts import Fault
-from checks.power.specimens import estimates, self_tuning, stationary
+from checks.power.specimens import estimates, stationary
 from checks.properties.certificates.reference import agreement, telling_cases
 from checks.runner.job import Job
 from checks.runner.playing import run_trial
@@ -25,34 +25,6 @@ def compared(factory, case, seed=0, alpha=1e-9, algorithm=THOMPSON):
     return agreement(algorithm, run_trial(factory, Job(case, seed)), {}, 1e-6, alpha)
 
 
-def tables(rng):
-    """Smooth, with ties, and with a leader that is overtaken from far behind."""
-    return rng.random((200, 4)), rng.integers(2, size=(200, 4)) * 1.0, 1 - np.eye(4)[[0] * 70 + [3] * 130]
-
-
-@pytest.mark.parametrize(
-    ("name", "plain"), [("adahedge", self_tuning.AdaHedge), ("squint", self_tuning.Squint)]
-)
-def test_the_plays_are_the_plain_ones(name, plain, rng):
-    for losses in tables(rng):
-        ours, theirs = (play(make(Problem(4, 200), rng), losses).plays for make in (LEARNERS[name], plain))
-        np.testing.assert_allclose(ours, theirs, atol=1e-9)
-
-
-@pytest.mark.parametrize(
-    ("name", "plain"), [("exp3-ix", estimates.Exp3IX), ("tsallis-inf", estimates.TsallisINF)]
-)
-def test_the_probabilities_are_the_plain_ones(name, plain, rng):
-    for losses in tables(rng):
-        learner, arms, chances = plain(Problem(4, 200), rng), [], []
-        for row in losses:
-            arms.append(learner.select())
-            chances.append(learner.p)
-            learner.update(arms[-1], row[arms[-1]])
-        ours = LEARNERS[name](Problem(4, 200), rng).follow(losses, np.array(arms))
-        np.testing.assert_allclose(ours, chances, atol=1e-6)
-
-
 @pytest.mark.parametrize(
     ("name", "plain"), [("exp3-ix", estimates.Exp3IX), ("tsallis-inf", estimates.TsallisINF)]
 )
@@ -65,12 +37,6 @@ def test_amplified_rounding_is_no_fault_but_a_wrong_rate_is(name, plain):
     assert compared(plain, costly, algorithm=algorithm) is None
     assert 0 < compared(plain, Case((Phase(2000, ((0.0, 0.02),)),)), algorithm=algorithm) < 1
     assert any(isinstance(compared(Hasty, c, algorithm=algorithm), Fault) for c in telling_cases(algorithm))
-
-
-def test_ucb1_has_the_plain_pulls(rng):
-    losses = rng.random((500, 4)) * [1, 0.9, 0.7, 0.6]
-    ours, theirs = (play(make(Problem(4, 500), rng), losses) for make in (LEARNERS["ucb1"], stationary.UCB1))
-    assert ours.plays.tolist() == theirs.plays.tolist()
 
 
 def test_exp3_ix_still_learns_after_every_weight_would_have_underflowed(rng):

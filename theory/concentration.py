@@ -12,7 +12,6 @@ s2 = sp.Symbol("s2", real=True)  # their unbiased variance
 
 LOG_CONFIDENCE = sp.log(2 / delta)
 RADIUS = sp.sqrt(2 * s2 * LOG_CONFIDENCE / n) + 7 * LOG_CONFIDENCE / (3 * (n - 1))
-RADIUS_RATE = sp.sqrt(s2 * sp.log(1 / delta) / n) + sp.log(1 / delta) / n
 RADIUS_CONDITIONS = (n >= 2, s2 >= 0, delta < 1)
 
 # Lemma 4.4: Q is 0 or 2σ with equal odds; P takes the same values, with a mean lower by ε.

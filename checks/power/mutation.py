@@ -32,7 +32,7 @@ LEARNERS = (
     "optimistic-prod",
     "sleeping-optimistic-prod",
 )
-# file -> the learner whose checks are tried first
+# file -> the learner whose regret is checked; with none, all five
 WHOLE_FILES = {
     **{
         f"{folder}/{name.replace('-', '_')}.py": name
@@ -125,8 +125,7 @@ def outcome(mutant: Mutant | None, separately: bool) -> tuple[str, str]:
             (copy / mutant.file).write_text(mutant.source(), "utf-8")
         learner = WHOLE_FILES.get(mutant.file, "") if mutant else ""
         others = sorted({path.name for path in copy.glob("checks/test_*.py")} - set(BY_REGRET))
-        if (first := run_checks(copy, others, learner)) == "passed" and learner:
-            first = run_checks(copy, others)
+        first = run_checks(copy, others)
         if first == "broken" or (first != "passed" and not separately):
             return first, first if first == "broken" else "not run"
         by_regret = run_checks(copy, BY_REGRET, learner)

@@ -18,8 +18,8 @@ from checks.runner.runner import InProcess
 from checks.search.budget import Seconds
 from checks.search.session import Session
 from checks.suite.expected_regret import FOR_A_RIVAL, FOR_THE_PAPER, assert_expected_regret
+from checks.suite.measuring import worst_of
 from checks.suite.profile import Profile
-from checks.suite.soundness import remeasured
 from checks.suite.theorems import CLAIMS, OwnClaim
 from impl.cases import Case
 from theory import worst_seen
@@ -27,8 +27,7 @@ from theory.errors import InputError, Status, exit_status
 from theory.plumbing.outputs import write_whole
 from theory.worst_seen import WorstSeen
 
-FINALISTS = 8
-ROUNDS, MOST_RUNS = 1_000_000, 1000  # to measure a finalist with chance in it, and then the winner
+FINALISTS, WORK, PRECISION = 6, 2_000_000, 0.07
 SMALL_LEVELS, SMALL_CELLS = 130, 300_000  # the means in a small case's description, and in its table
 
 
@@ -56,18 +55,14 @@ def _is_small(session: Session, case: Case) -> bool:
 
 
 def _worst(plan: Plan, tallies: list[Tally], seed: int) -> Tally:
-    """Chosen on fresh seeds and measured on others, since the best of many has been lucky."""
-
-    def measured(tally: Tally, round_number: int) -> Tally:
-        assert plan.builtin is not None
-        rounds = tally.case.T * (1 + tally.case.K * tally.case.T // 500 * bool(plan.domain.quadratic_limit))
-        runs = min(MOST_RUNS * round_number // 4, 2 * round_number + ROUNDS * round_number // rounds)
-        return remeasured(plan.builtin, plan, tally, runs, 2 * seed + round_number)
-
-    ranked = sorted(tallies, key=lambda each: -each.assured)
-    sure = [each for each in ranked if each.exact][:1]
-    winner = max((measured(each, 1) for each in ranked[:FINALISTS]), key=lambda each: each.ratio)
-    return max([*sure, measured(winner, 2)], key=lambda each: each.ratio)
+    """Chosen on fresh seeds and measured on others. A case whose mean stays in doubt is passed over."""
+    assert plan.builtin is not None
+    while True:
+        leader = worst_of(plan.builtin, plan, tallies, FINALISTS, WORK, 2 * seed)
+        winner = worst_of(plan.builtin, plan, [leader], 1, 4 * WORK, 2 * seed + 1)
+        if winner.error <= PRECISION * winner.level or len(tallies) == 1:
+            return winner
+        tallies = [each for each in tallies if each.case != winner.case]
 
 
 def _store(key: str, record: WorstSeen) -> None:

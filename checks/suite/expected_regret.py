@@ -10,8 +10,9 @@ from checks.evidence.tally import Tally
 from checks.plan import Plan
 from checks.suite.drawing import Check, for_all_cases, reported
 from checks.suite.informative import USUAL, Kind, fewest_rounds, informative_cases
+from checks.suite.measuring import worst_of
 from checks.suite.profile import Profile
-from checks.suite.soundness import Unsound, assert_sound, remeasured
+from checks.suite.soundness import Unsound, assert_sound
 from checks.suite.theorems import reachable_shapes
 from impl.cases import Case
 from impl.python_loop import Factory
@@ -19,7 +20,7 @@ from theory.worst_seen import WorstSeen
 
 BREACH, REACH = 1.25, 0.5  # of the record: no case may pass the first, and one must reach the second
 COSTLY = 200_000  # rounds; a rival whose bound needs more gets one case of the kind
-MEASURING_ROUNDS, FINALISTS = 200_000, 3
+FINALISTS, MEASURING_WORK = 3, 200_000
 
 
 @dataclass(frozen=True)
@@ -56,10 +57,11 @@ def assert_expected_regret(
             wanted = effort if shape in about else FOR_A_RIVAL
             tallies += _of_a_kind(check, plan, kind, wanted, profile.part(str(kind)))
     informative = Counter(_kind(tally) for tally in tallies if tally.terms.informative)
-    drawn = worst = _worst(factory, plan, tallies, profile.seed)
+    measured = partial(worst_of, factory, plan, finalists=FINALISTS, work=MEASURING_WORK, seed=profile.seed)
+    drawn = worst = measured(tallies)
     if record is not None:
         small = reported(check, plan.domain.fit(Case.from_json(dict(record.small_case))), profile)
-        worst = _worst(factory, plan, [small], profile.seed) if small else drawn
+        worst = measured([small]) if small else drawn
         worst = max(drawn, worst, key=lambda tally: tally.ratio)
         assert worst.ratio >= REACH * record.ratio, (
             f"a change in behaviour: the worst regret/bound is {worst.ratio:.3g}, under half of the record, "
@@ -84,7 +86,7 @@ def _of_a_kind(check: Check, plan: Plan, kind: Kind, effort: Effort, profile: Pr
 
 
 def _assert_within(factory: Factory, plan: Plan, record: WorstSeen | None, case: Case) -> Tally | None:
-    """The bound, and then the record, which is a fraction of the bound and allows for noise as that does."""
+    """The bound, and then the record, which is checked as a fraction of the bound."""
     tally = assert_sound(factory, plan, case)
     if tally is None or record is None or tally.terms.bound <= 0 or tally.ratio <= BREACH * record.ratio:
         return tally
@@ -92,6 +94,8 @@ def _assert_within(factory: Factory, plan: Plan, record: WorstSeen | None, case:
     try:
         assert_sound(factory, replace(plan, question=fraction), case)
     except Unsound as breach:
+        if breach.within_noise:
+            return tally
         message = (
             f"a change in behaviour: regret/bound is over {BREACH} times the record of {record.ratio:.3g}. "
             f"This does not refute the theorem. {_renewal(record)}\n"
@@ -103,16 +107,3 @@ def _assert_within(factory: Factory, plan: Plan, record: WorstSeen | None, case:
 
 def _renewal(record: WorstSeen) -> str:
     return f"If that is meant, search again with: {record.command}"
-
-
-def _worst(factory: Factory, plan: Plan, tallies: list[Tally], seed: int) -> Tally:
-    """The worst without chance, or the best of a few others on fresh seeds."""
-    ranked = sorted((each for each in tallies if each.terms.bound > 0), key=lambda each: -each.ratio)
-    finalists = dict.fromkeys([*ranked[:FINALISTS], *[each for each in ranked if each.exact][:1]])
-    return max(
-        (
-            remeasured(factory, plan, each, min(40, 1 + MEASURING_ROUNDS // each.case.T), seed)
-            for each in finalists
-        ),
-        key=lambda each: each.ratio,
-    )

@@ -21,11 +21,11 @@ MOST_RUNS, MOST_ROUNDS = 3000, 30_000_000  # to settle one suspect
 
 
 class Unsound(AssertionError):
-    """`found` refutes the plan's question, or is a case that was left open."""
+    """`found` refutes the plan's question, or is a case that was left open. That may be `within_noise`."""
 
-    def __init__(self, message: str, plan: Plan, found: Counterexample) -> None:
+    def __init__(self, message: str, plan: Plan, found: Counterexample, within_noise: bool = False) -> None:
         super().__init__(f"{message}\n{found.case}")
-        self.message, self.plan, self.found = message, plan, found
+        self.message, self.plan, self.found, self.within_noise = message, plan, found, within_noise
 
 
 def own_plan(name: str, form: str = EXPECTED, setting: str = "arms", curvature: float = 0.0) -> Plan:
@@ -52,22 +52,9 @@ def assert_sound(factory: Factory, plan: Plan, case: Case) -> Tally | None:
     for tally in record.suspects.values():
         message = f"it is left open at {tally.ratio:.3g} times the bound, after {tally.runs:,} runs"
         lead = Counterexample(Fault("regret", message), case, tally.worst_seed)
-        raise Unsound(f"regret: {message}", plan, lead)
+        raise Unsound(f"regret: {message}", plan, lead, tally.level - 4 * tally.error < tally.terms.limit)
     assert not record.cases.lost, "\n".join([*map(str, record.cases.lost), str(case)])
     return record.tallies.get(case)
-
-
-def remeasured(factory: Factory, plan: Plan, tally: Tally, runs: int, seed: int) -> Tally:
-    """On fresh seeds. The worst of many cases with chance in them has mostly been lucky."""
-    if tally.exact:
-        return tally
-    session = Session(plan, InProcess(Player(factory, plan, ())), Rounds(10**15), [seed, 1])
-
-    def strand() -> Strand:
-        yield Batch(session.jobs(tally.case, runs))
-
-    session.run("measuring", [strand()], 1.0)
-    return session.record.tallies[tally.case]
 
 
 def assert_repeatable(factory: Factory, plan: Plan, pool: Pool) -> None:

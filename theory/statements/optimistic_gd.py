@@ -7,7 +7,6 @@ from theory.bound import PAPER, Bound, Form
 from theory.guarantee import Guarantee
 from theory.symbols import Gamma, K, Lambda, eta
 
-TRADE_OFF = (Gamma / eta, eta * (Lambda + K * Gamma))
 RATE = sp.sqrt(Gamma * Lambda) + sp.sqrt(K) * Gamma
 
 BOUND = Bound(

@@ -9,7 +9,6 @@ from theory.symbols import Gamma, K, Lambda, T, V, greatest, least
 
 N, C, Q = sp.symbols("N C Q", positive=True)  # N experts: the K arms, or KT sleeping ones
 S = sp.Symbol("S", real=True)  # an expert's sum of c = (r − m)²
-S_max = sp.Symbol("S_max", real=True)  # the largest such sum
 
 FIRST_RATE = sp.Rational(1, 4)
 LEARNING_RATE = least(FIRST_RATE, sp.sqrt(sp.log(N) / (1 + S)))
@@ -32,9 +31,6 @@ def path_bound(total: sp.Expr, factor: sp.Expr) -> sp.Expr:
     """Regret to one expert on any loss sequence, from its sum of c."""
     return 4 * sp.log(N) + factor * sp.sqrt(_A(total))
 
-
-PATH_RATE = sp.sqrt(S * sp.log(N)) + sp.log(N)
-PATH_BOUND = path_bound(S, _C(_Q(S_max)))
 
 # No c exceeds 4, so no S exceeds 4T.
 ABBREVIATIONS = {C: _C(Q), Q: _Q(4 * T)}

@@ -9,7 +9,6 @@ from theory.symbols import THIRD, B, K, Lambda, T, V, block_size, cases, delta
 L = sp.Symbol("L", positive=True)
 n = sp.Symbol("n_B", positive=True)  # blocks
 
-TRADE_OFF = (K * sp.sqrt(Lambda * T / B), K * T / B, B * V)
 NOISY = K * Lambda**2 >= T * V
 NOISY_BLOCK = (K**2 * Lambda * T / V**2) ** THIRD
 QUIET_BLOCK = sp.sqrt(K * T / V)

@@ -8,7 +8,6 @@ from theory.symbols import THIRD, B, K, Lambda, T, V, block_size, cases
 D = sp.Symbol("D", nonnegative=True)  # deviation of the block so far
 
 LEARNING_RATE = cases((1 / sp.sqrt(4 * D), D > 0), (sp.oo, True))
-TRADE_OFF = (sp.sqrt(Lambda * T / B), B * V)
 NOISY = Lambda * T > V**2
 NOISY_BLOCK = (Lambda * T / V**2) ** THIRD
 RATE = (Lambda * V * T) ** THIRD + sp.sqrt(K) * V
