@@ -42,6 +42,7 @@ class Progress:
         ours = Path(__file__).parent
         self.total = len(session.items) if all(each.path.parent == ours for each in session.items) else 0
 
+    @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_logstart(self, nodeid: str) -> None:
         self.started, now = self.started + 1, time.monotonic()
         reporter = self.config.pluginmanager.get_plugin("terminalreporter")

@@ -4,8 +4,10 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from functools import partial
 
+from hypothesis import strategies as st
+
 from checks.cases.changes import kind_of
-from checks.cases.strategies import cases
+from checks.cases.strategies import SHARES, cases, log_scaled, wholes
 from checks.evidence.tally import Tally
 from checks.plan import Plan
 from checks.suite.drawing import Check, for_all_cases, reported
@@ -20,17 +22,18 @@ from theory.worst_seen import WorstSeen
 
 BREACH, REACH = 1.25, 0.5  # of the record: no case may pass the first, and one must reach the second
 COSTLY = 200_000  # rounds; a rival whose bound needs more gets one case of the kind
+SHORT_IF_QUADRATIC = 600  # rounds, for a case that need not be informative
 FINALISTS, MEASURING_WORK = 3, 200_000
 
 
 @dataclass(frozen=True)
 class Effort:
-    free: int  # cases of any shape, informative or not
+    free: int  # cases of any shape, informative or not; and as many known patterns
     informative: int  # of each kind that the theorem is about
     longer: float  # how far past the shortest informative horizon those go
 
 
-FOR_THE_PAPER, FOR_A_RIVAL = Effort(80, 20, 8.0), Effort(25, 3, 2.5)
+FOR_THE_PAPER, FOR_A_RIVAL = Effort(50, 20, 8.0), Effort(18, 3, 2.5)
 
 
 @dataclass(frozen=True)
@@ -49,8 +52,9 @@ def assert_expected_regret(
 ) -> RegretSummary:
     """Short cases come first, since a fault that shows on them is quicker to shrink."""
     check = partial(_assert_within, factory, plan, record)
-    free = cases(plan.domain, 1, min(USUAL, plan.domain.longest(2) // 4))
-    tallies = for_all_cases(check, free, effort.free, profile.part("free"))
+    longest = SHORT_IF_QUADRATIC if plan.domain.quadratic_limit else USUAL
+    tallies = for_all_cases(check, cases(plan.domain, 1, longest), effort.free, profile.part("free"))
+    tallies += for_all_cases(check, _patterns(plan, longest), effort.free, profile.part("patterns"))
     about = reachable_shapes(plan)
     for shape in dict.fromkeys(["stationary", *about]):
         for kind in (Kind(shape, False), Kind(shape, True)):
@@ -70,6 +74,15 @@ def assert_expected_regret(
     return RegretSummary(informative, drawn, worst)
 
 
+@st.composite
+def _patterns(draw: st.DrawFn, plan: Plan, longest: int) -> Case:
+    """Those that are known to be hard for some kind of learner, at a drawn size."""
+    K = log_scaled(plan.domain.K[0], plan.domain.most_arms, draw(SHARES))
+    T = log_scaled(longest, 10, draw(SHARES))
+    known = [*plan.setting.hard_cases(K, T), *plan.setting.telling_cases(K, T)]
+    return plan.domain.fit(known[draw(wholes(0, len(known) - 1))])
+
+
 def _kind(tally: Tally) -> Kind:
     return Kind(kind_of(tally.case), bool(tally.problem and tally.problem.Lambda))
 
@@ -77,9 +90,16 @@ def _kind(tally: Tally) -> Kind:
 def _of_a_kind(check: Check, plan: Plan, kind: Kind, effort: Effort, profile: Profile) -> list[Tally]:
     shortest = fewest_rounds(plan, kind)
     assert shortest, f"no case that is {kind} could have failed, up to T = {plan.domain.longest(2):,}"
-    longest = min(plan.domain.longest(2), round(effort.longer * max(shortest, USUAL)))
+    longest = (
+        3 * shortest // 2 if plan.domain.quadratic_limit else round(effort.longer * max(shortest, USUAL))
+    )
     wanted = 1 if shortest > COSTLY and effort is FOR_A_RIVAL else effort.informative
-    tallies = for_all_cases(check, informative_cases(plan, kind, (shortest, longest)), wanted, profile)
+    tallies = for_all_cases(
+        check,
+        informative_cases(plan, kind, (shortest, min(longest, plan.domain.longest(2)))),
+        wanted,
+        profile,
+    )
     found = sum(_kind(tally) == kind for tally in tallies)
     assert found >= wanted, f"only {found} informative cases were {kind}, and {wanted} are needed"
     return tallies
