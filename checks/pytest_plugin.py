@@ -48,7 +48,8 @@ class Progress:
         reporter = self.config.pluginmanager.get_plugin("terminalreporter")
         if self.total and reporter and now > self._shown + PROGRESS_SECONDS:
             self._shown, name = now, nodeid.partition("::")[2]
-            reporter.write_line(f"{now - self._start:.0f} s: check {self.started} of {self.total}, {name}")
+            reporter.ensure_newline()
+            reporter.write(f"{now - self._start:.0f} s: check {self.started} of {self.total}, {name}")
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -1,5 +1,6 @@
 """Every kind of environment has the Γ, V and Λ that it says, and its draws have those moments."""
 
+import itertools
 import math
 from dataclasses import replace
 from functools import reduce
@@ -15,6 +16,7 @@ from impl import with_parameters
 from impl.cases import Case, Phase
 from impl.cases.phase import MOTIONS, NOISES
 from impl.environments.environment import CHUNK_CELLS
+from theory import InputError
 
 
 @pytest.fixture
@@ -257,3 +259,22 @@ def test_drawn_gradients_have_the_means_and_the_variance(setting, scale, rng):
     means, losses = ((scale * table + 1) / 2 for table in environment.sample(rng))
     assert_moments(losses, means, variances(phase, means))
     assert environment.problem.Lambda == pytest.approx(4 * variances(phase, means).sum() / scale**2)
+
+
+@paper
+def test_only_environments_whose_parameters_mean_the_same_are_joined():
+    def made(K, setting, curvature):
+        return Case((Phase(3, ((0.5,) * K,)),), setting=setting, curvature=curvature).environment()
+
+    kinds = [
+        (2, "arms", 0),
+        (3, "arms", 0),
+        (2, "ball", 0),
+        (2, "box", 0),
+        (2, "box", 0.5),
+        (300, "box", 0.5),
+    ]
+    for one, other in itertools.permutations(kinds, 2):
+        assert made(*one).then(made(*one)).T == 6
+        with pytest.raises(InputError, match="follow"):
+            made(*one).then(made(*other))

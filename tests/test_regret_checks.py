@@ -173,11 +173,9 @@ def test_the_calculator_shows_the_record_of_the_setting(command):
 
 def test_a_hang_and_a_broken_import_are_kills_but_are_told_apart():
     outcomes = [("failed", "passed"), ("hung", "hung"), ("broken", "broken"), ("passed", "passed")]
-    text = mutation.summary(outcomes)
+    text = mutation.summary(outcomes, 3)
     assert "3 of 4 mutants were killed: 1 failed a check, 1 could not be imported, and 1 hung" in text
-    assert "regret checks killed 2" in text and "regret checks" not in mutation.summary(
-        [("failed", "not run")]
-    )
+    assert "Of the first 3, the regret checks alone killed 2" in text
 
 
 def test_what_is_mutated_exists():

@@ -16,7 +16,6 @@ from collections import Counter
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -55,6 +54,11 @@ DEFINITIONS = {
 # On floats these only raise, which would flatter the figure.
 BITWISE = re.compile(r"ReplaceBinaryOperator_\w+_(Bit|LShift|RShift)")
 BY_REGRET = ("test_regret.py", "test_learners.py", "test_lemmas.py")
+FIRST = {
+    "theory": "test_statements.py",
+    "impl/learners": "test_transcriptions.py",
+    "impl/vectors": "test_transcriptions.py",
+}
 LONGEST_RUN = 240  # seconds, after which a mutant is taken to hang
 
 
@@ -125,23 +129,29 @@ def outcome(mutant: Mutant | None, separately: bool) -> tuple[str, str]:
             (copy / mutant.file).write_text(mutant.source(), "utf-8")
         learner = WHOLE_FILES.get(mutant.file, "") if mutant else ""
         others = sorted({path.name for path in copy.glob("checks/test_*.py")} - set(BY_REGRET))
-        first = run_checks(copy, others)
+        likeliest = next(
+            (file for folder, file in FIRST.items() if mutant and mutant.file.startswith(folder)), ""
+        )
+        first = run_checks(copy, sorted(others, key=lambda file: file != likeliest))
         if first == "broken" or (first != "passed" and not separately):
             return first, first if first == "broken" else "not run"
         by_regret = run_checks(copy, BY_REGRET, learner)
         return by_regret if first == "passed" else first, by_regret
 
 
-def summary(outcomes: Sequence[tuple[str, str]]) -> str:
-    whole, by_regret = (Counter(column) for column in zip(*outcomes, strict=True))
+def summary(outcomes: Sequence[tuple[str, str]], by_regret_alone: int) -> str:
+    whole = Counter(each for each, _ in outcomes)
     killed = len(outcomes) - whole["passed"]
     lines = [
         f"{killed} of {len(outcomes)} mutants were killed: {whole['failed']} failed a "
         f"check, {whole['broken']} could not be imported, and {whole['hung']} hung. Some of the "
         f"{whole['passed']} survivors may not change behaviour, so read them."
     ]
-    if not by_regret["not run"]:
-        lines.append(f"By themselves, the regret checks killed {len(outcomes) - by_regret['passed']}.")
+    if alone := [by_regret for _, by_regret in outcomes[:by_regret_alone]]:
+        lines.append(
+            f"Of the first {len(alone)}, the regret checks alone killed "
+            f"{len(alone) - alone.count('passed')}, counting {alone.count('broken')} that could not be imported."
+        )
     return "\n".join(lines)
 
 
@@ -152,13 +162,17 @@ def _run(options: argparse.Namespace) -> int:
         population = all_mutants()
     except ModuleNotFoundError as error:
         raise InputError(f'{error.name} is missing: pip install -e ".[mutation]"') from None
-    if not (1 <= options.mutants <= len(population) and options.jobs >= 1 and options.seed >= 0):
-        raise InputError(f"give 1 to {len(population):,} --mutants, at least one job, and a --seed >= 0")
+    if not (
+        1 <= options.mutants <= len(population)
+        and options.jobs >= 1
+        and min(options.seed, options.alone) >= 0
+    ):
+        raise InputError(f"give 1 to {len(population):,} --mutants, at least one job, and nothing negative")
     chosen = np.random.default_rng(options.seed).choice(len(population), options.mutants, replace=False)
     mutants, outcomes = [population[each] for each in chosen], []
     print(f"{len(mutants)} of {len(population):,} mutants, with seed {options.seed}", flush=True)
     with ThreadPoolExecutor(options.jobs) as pool:
-        results = pool.map(partial(outcome, separately=not options.quick), [None, *mutants])
+        results = pool.map(outcome, [None, *mutants], [n <= options.alone for n in range(len(mutants) + 1)])
         if (unchanged := next(results)) != ("passed", "passed"):
             pool.shutdown(cancel_futures=True)
             raise InputError(f"with no mutant, `pytest checks -k paper` has {unchanged[0]}: mend that first")
@@ -166,7 +180,7 @@ def _run(options: argparse.Namespace) -> int:
             outcomes.append((whole, by_regret))
             verdict = "SURVIVED" if whole == "passed" else f"killed ({whole}; regret checks: {by_regret})"
             print(f"{number}. {verdict} {mutant}", flush=True)
-    print(summary(outcomes))
+    print(summary(outcomes, options.alone))
     return Status.OK
 
 
@@ -176,7 +190,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="of the draw (0)")
     parser.add_argument("--jobs", type=int, default=usable_cores(), metavar="N", help="(one a core)")
     parser.add_argument(
-        "--quick", action="store_true", help="leave out the figure for the regret checks alone"
+        "--alone", type=int, default=100, metavar="N", help="how many also meet the regret checks alone (100)"
     )
     options = parser.parse_args(arguments)
     return exit_status(lambda: _run(options))
