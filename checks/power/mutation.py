@@ -150,7 +150,7 @@ def summary(outcomes: Sequence[tuple[str, str]], by_regret_alone: int) -> str:
     if alone := [by_regret for _, by_regret in outcomes[:by_regret_alone]]:
         lines.append(
             f"Of the first {len(alone)}, the regret checks alone killed "
-            f"{len(alone) - alone.count('passed')}, counting {alone.count('broken')} that could not be imported."
+            f"{len(alone) - alone.count('passed')}; {alone.count('broken')} of those could not be imported."
         )
     return "\n".join(lines)
 
