@@ -6,16 +6,18 @@ import shutil
 import subprocess
 import sys
 import time
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from bench.cli import main
-from bench.gate import compare, growth, history, revisions, workloads
+from bench.gate import compare, growth, history, revisions, workers, workloads
 from bench.gate.baseline import Baseline, this_machine
 from bench.gate.judging import LAST_LOOK, judge, t_quantile
+from bench.gate.scenarios import SCENARIOS, Edit, Scenario, edited
 from bench.gate.session import Session
-from bench.studies.gate import plant_slowdown, scratch_repository
+from bench.studies import gate as study
 from impl import LEARNERS
 from theory import InputError
 
@@ -58,39 +60,161 @@ STAND_IN = """
 
     now = 0.0
     time.perf_counter = lambda: now
-    LEARNERS = {"hedge": lambda problem, rng: None}
-    LEARNERS["hedge"].quadratic_limit = None
+
+    def learner(seconds):
+        make = lambda problem, rng: seconds
+        make.quadratic_limit = None
+        return make
+
+    LEARNERS = {"hedge": learner(1), "exp3": learner(1.0), "ucb1": learner(1.0)}
 
     def with_parameters(K, T, **_):
         return SimpleNamespace(problem=None, sample=lambda rng: (None, None))
 
     def play(learner, losses, rng):
         global now
-        now += SECONDS + time.process_time() % 1e-3
+        now += learner * SECONDS + time.process_time() % 1e-3
 
     SECONDS = 1
 """
+SOURCE = "impl/__init__.py"
 
 
 @pytest.fixture
 def repository(tmp_path, write, monkeypatch):
     """Sources with a clock of their own, on which a run takes about `SECONDS`."""
     write("theory/__init__.py", "")
-    write("impl/__init__.py", STAND_IN)
-    with monkeypatch.context() as patch:
-        patch.setattr(revisions, "export_checkout", lambda root, folder: None)
-        return scratch_repository(tmp_path)
+    write(SOURCE, STAND_IN)
+    monkeypatch.setattr(compare, "SECONDS_A_SAMPLE", 0.005)
+    return study.commit_all(tmp_path)
 
 
-def test_a_pair_of_processes_sees_a_slowdown_in_the_real_sources(tmp_path):
-    repository, copies = scratch_repository(tmp_path / "repository"), tmp_path / "copies"
-    plant_slowdown(repository, 10)
-    revisions.export_revision(repository, "HEAD", copies / "old")
-    revisions.export_checkout(repository, copies / "new")
-    with compare._pair(copies) as pair:
-        assert compare._both(pair, "names") == [workloads.names()] * 2
-        compare._both(pair, "hedge/K=2")
+def verdicts(finished):
+    return {
+        each["name"]: (each["verdict"], each["process_pairs"] > 0) for each in finished.json["benchmarks"]
+    }
+
+
+def test_a_pair_of_processes_sees_a_slowdown_in_the_real_sources(root, tmp_path):
+    sides = tmp_path / "old", tmp_path / "new"
+    for side in sides:
+        revisions.export_checkout(root, side)
+    sleep = Edit(
+        "impl/running.py", "    if points < 1:", "    import time; time.sleep(0.2)\n    if points < 1:"
+    )
+    with edited(sides[1], [sleep]), workers.pair_of(*sides) as pair:
+        assert workers.ask_both(pair, "names") == [workloads.names()] * 2
+        workers.ask_both(pair, "warm_up", "hedge/K=2")
         assert compare._sample(*pair, "hedge/K=2") > math.log(3)
+
+
+@pytest.mark.parametrize(("queued", "worked", "counted"), [(6, 4, 4), (0, 1, 10), (6, 9, 9)])
+def test_a_neighbours_turn_is_left_out_but_not_sleep_or_own_threads(monkeypatch, queued, worked, counted):
+    monkeypatch.setattr(workloads, "seconds", lambda call: 10)
+    monkeypatch.setattr(workers, "_seconds_queued", iter([0, queued]).__next__)
+    monkeypatch.setattr(workers, "time", SimpleNamespace(process_time=iter([0, worked]).__next__))
+    assert workers.own_seconds(int) == counted
+
+
+def test_equal_sources_are_the_same_without_timing(command, repository):
+    finished = command(main, "compare", "HEAD")
+    assert finished.status == 0 and "identical: 23 of 23" in finished.out
+    forced = command(main, "compare", "HEAD", "--only", "hedge/K=2", "--time-all", "--json")
+    assert verdicts(forced) == {"hedge/K=2": ("same", True)}
+
+
+@pytest.mark.parametrize(
+    ("seconds", "verdict", "status"), [(2, "slower", 1), (1.01, "same", 0), (0.5, "faster", 0)]
+)
+def test_only_what_the_change_reaches_is_timed(command, repository, seconds, verdict, status):
+    with edited(repository, [Edit(SOURCE, "learner(1)", f"learner({seconds})")]):
+        finished = command(main, "compare", "HEAD", "--only", "*/K=2", "--json")
+    assert finished.status == status
+    assert verdicts(finished) == {
+        "hedge/K=2": (verdict, True),
+        "exp3/K=2": ("same", False),
+        "ucb1/K=2": ("same", False),
+    }
+
+
+def test_a_suspect_goes_first_and_the_rest_are_not_called_the_same(command, repository, monkeypatch):
+    monkeypatch.setattr(compare, "GRACE", 0.0)
+    edits = [Edit(SOURCE, "learner(1)", "learner(2)"), Edit(SOURCE, "SECONDS = 1", "SECONDS = 1.0")]
+    with edited(repository, edits):
+        finished = command(main, "compare", "HEAD", "--only", "*/K=*", "--json")
+    rest = [each for each in finished.json["benchmarks"] if not each["name"].startswith("hedge")]
+    assert finished.status == 1 and len(rest) == 6
+    assert {(each["verdict"], each["process_pairs"]) for each in rest} == {("inconclusive", 1)}
+    assert "another is slower" in rest[0]["note"]
+
+
+def test_compiling_is_outside_the_budget(command, repository, monkeypatch):
+    clock, compile_ = [0.0], compare._compile
+
+    def slowly(*arguments):
+        clock[0] += 1e6
+        return compile_(*arguments)
+
+    monkeypatch.setattr(compare, "_compile", slowly)
+    monkeypatch.setattr(compare, "time", SimpleNamespace(monotonic=lambda: clock[0] + time.monotonic()))
+    assert command(main, "compare", "HEAD", "--only", "hedge/K=2", "--time-all").status == 0
+
+
+@pytest.mark.parametrize("fault", ["1 / 0", "__import__('os')._exit(1)"])
+def test_a_benchmark_that_cannot_run_is_inconclusive_and_spares_the_others(command, repository, fault):
+    with edited(
+        repository, [Edit(SOURCE, "global now", f"global now\n    type(learner) is int and {fault}")]
+    ):
+        finished = command(main, "compare", "HEAD", "--only", "*/K=2", "--json")
+    assert finished.status == 3 and "could not run in this checkout" in finished.out
+    assert [verdict for verdict, _ in verdicts(finished).values()] == ["inconclusive", "same", "same"]
+
+
+def test_a_cache_is_reused_and_never_stale(command, repository, tmp_path_factory):
+    cache = tmp_path_factory.mktemp("cache")
+    arguments = main, "compare", "HEAD", "--only", "hedge/K=2", "--cache", cache
+    for seconds, status in ((1, 0), (3, 1), (1, 0)):
+        with edited(repository, [Edit(SOURCE, "SECONDS = 1", f"SECONDS = {seconds}")]):
+            assert command(*arguments).status == status
+    assert len(list(cache.iterdir())) == 2
+    for copy in cache.iterdir():
+        (copy / SOURCE).write_text("")
+    finished = command(*arguments)
+    assert finished.status == 2 and "has been altered" in finished.err
+
+
+@pytest.mark.parametrize("name", [name for name, scenario in SCENARIOS.items() if scenario.edits])
+def test_the_studys_edits_fit_the_sources(root, tmp_path, name):
+    revisions.export_checkout(root, tmp_path)
+    before = revisions.digest(tmp_path)
+    with edited(tmp_path, SCENARIOS[name].edits):
+        assert revisions.digest(tmp_path) != before
+    assert revisions.digest(tmp_path) == before
+
+
+def test_the_study_counts_the_real_commands_statuses(command, repository, monkeypatch):
+    monkeypatch.setattr(revisions, "export_checkout", lambda _, to: shutil.copytree(repository, to))
+    monkeypatch.setattr(study, "commit_all", lambda folder: None)
+    planted = Scenario([Edit(SOURCE, "learner(1)", "learner(2)")], ["--only", "*/K=2"])
+    monkeypatch.setitem(SCENARIOS, "planted", planted)
+    scenarios = "--scenario", "unchanged", "--scenario", "planted"
+    finished = command(main, "study", "gate", "--runs", 1, "--no-busy", *scenarios, "--json")
+    assert [(row["exit 0"], row["exit 1"], row["timed"]) for row in finished.json] == [(1, 0, 0), (0, 1, 1)]
+    assert finished.json[1]["its median ratio"] == pytest.approx(2, rel=0.01)
+    assert "planted, run 1 of 1: exit 1" in finished.err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("gate --runs 0", "at least 1"),
+        ("gate --scenario x", "no scenario"),
+        ("scale --no-busy", "only the gate"),
+    ],
+)
+def test_bad_input_to_the_study(command, arguments, cause):
+    finished = command(main, "study", *arguments.split())
+    assert finished.status == 2 and cause in finished.err
 
 
 def test_compare_sees_uncommitted_work_and_leaves_the_tree_alone(command, repository):
@@ -106,7 +230,7 @@ def test_compare_sees_uncommitted_work_and_leaves_the_tree_alone(command, reposi
 
 
 def test_compare_never_hides_an_inconclusive_result(command, repository):
-    finished = command(main, "compare", "HEAD", "--only", "hedge/K=2", "--budget", 0.01)
+    finished = command(main, "compare", "HEAD", "--only", "hedge/K=2", "--time-all", "--budget", 1e-6)
     assert finished.status == 3 and "raise --budget" in finished.out
 
 
@@ -114,7 +238,8 @@ def test_an_interrupted_compare_leaves_nothing_behind(repository, root, tmp_path
     scratch = tmp_path_factory.mktemp("scratch")
     monkeypatch.setenv("TMPDIR", str(scratch))
     program = (
-        f"import sys; sys.path[0] = {str(root)!r}; from bench.cli import main; main(['compare', 'HEAD'])"
+        f"import sys; sys.path[0] = {str(root)!r}; from bench.cli import main; "
+        "main(['compare', 'HEAD', '--time-all'])"
     )
     with subprocess.Popen([sys.executable, "-c", program], cwd=repository, stderr=subprocess.PIPE) as running:
         running.stderr.readline()
@@ -124,7 +249,13 @@ def test_an_interrupted_compare_leaves_nothing_behind(repository, root, tmp_path
 
 
 @pytest.mark.parametrize(
-    ("arguments", "cause"), [(["nowhere"], "not a revision"), (["HEAD", "--threshold", "x"], "positive size")]
+    ("arguments", "cause"),
+    [
+        (["nowhere"], "not a revision"),
+        (["HEAD", "--threshold", "x"], "positive size"),
+        (["HEAD", "--only", "x"], "no benchmark matches"),
+        (["HEAD", "--cache", SOURCE], "needs a folder"),
+    ],
 )
 def test_bad_input_to_compare(command, repository, arguments, cause):
     finished = command(main, "compare", *arguments)

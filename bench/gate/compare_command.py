@@ -12,6 +12,7 @@ from theory.errors import InputError, Status
 from theory.plumbing.text_tables import text_table
 
 HELP = "is this checkout slower than a git revision?"
+WORST_FIRST = ("slower", "inconclusive", "faster", "same")
 
 
 def _threshold(text: str) -> tuple[str, float]:
@@ -33,22 +34,35 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--threshold", action="append", default=[], type=_threshold, metavar="[PATTERN=]SIZE", help="(10%%)"
     )
-    parser.add_argument("--budget", type=float, default=240.0, metavar="SECONDS", help="(240)")
+    parser.add_argument(
+        "--budget", type=float, metavar="SECONDS", help="for timing (120, and 3 for each benchmark timed)"
+    )
+    parser.add_argument("--time-all", action="store_true", help="time even what the change cannot reach")
+    parser.add_argument("--cache", type=Path, metavar="DIR", help="keep compiled code here, for later runs")
 
 
 def run(options: argparse.Namespace) -> int:
     from bench.gate import revisions
-    from bench.gate.compare import compare, threshold_for
+    from bench.gate.compare import IDENTICAL, compare, threshold_for
     from theory.plumbing.progress import ProgressLine
 
-    if not 0 < options.budget < math.inf:
+    if options.budget is not None and not 0 < options.budget < math.inf:
         raise InputError(f"--budget must be a positive number of seconds, not {options.budget}")
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # so that the scratch folder is removed
     root, thresholds = revisions.checkout_root(Path.cwd()), dict(options.threshold)
     with ProgressLine() as line:
-        results = compare(root, options.revision, options.only, thresholds, options.budget, line.show)
+        results = compare(
+            root,
+            options.revision,
+            options.only,
+            thresholds,
+            options.budget,
+            line.show,
+            time_all=options.time_all,
+            cache=options.cache,
+        )
     counts = Counter(result.verdict for result in results.values())
-    verdict = next(worst for worst in ("slower", "inconclusive", "faster", "same") if counts[worst])
+    verdict = next(worst for worst in WORST_FIRST if counts[worst])
     if options.json:
         benchmarks = [
             {
@@ -74,10 +88,13 @@ def run(options: argparse.Namespace) -> int:
                 r.note or f"{r.low:.3f} to {r.high:.3f}",
                 str(r.pairs),
             ]
-            for name, r in sorted(results.items(), key=lambda item: item[1].verdict != "same")
+            for name, r in sorted(results.items(), key=lambda item: -WORST_FIRST.index(item[1].verdict))
+            if r != IDENTICAL
         ]
-        print(
-            text_table(["benchmark", "verdict", f"now/{options.revision}", "interval", "process pairs"], rows)
-        )
-        print(f"\n{verdict.upper()}: {', '.join(f'{count} {name}' for name, count in counts.most_common())}")
+        if rows:
+            header = ["benchmark", "verdict", f"now/{options.revision}", "interval", "process pairs"]
+            print(text_table(header, rows), end="\n\n")
+        if untimed := len(results) - len(rows):
+            print(f"Not timed, since their code and inputs are identical: {untimed} of {len(results)}.")
+        print(f"{verdict.upper()}: {', '.join(f'{count} {name}' for name, count in counts.most_common())}")
     return {"slower": Status.FAILED, "inconclusive": Status.INCONCLUSIVE}.get(verdict, Status.OK)

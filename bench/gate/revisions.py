@@ -1,9 +1,12 @@
 """Copies of the sources to time. Git is only ever read, so an interruption has nothing to undo."""
 
+import hashlib
 import io
 import shutil
 import subprocess
 import tarfile
+import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
 from theory import InputError
@@ -40,9 +43,34 @@ def export_revision(root: Path, commit: str, folder: Path) -> None:
 
 
 def export_checkout(root: Path, folder: Path) -> None:
-    """With its uncommitted changes."""
+    """With its uncommitted changes, and without what editors leave behind."""
     for package in PACKAGES:
-        shutil.copytree(root / package, folder / package, ignore=shutil.ignore_patterns("__pycache__"))
+        shutil.copytree(
+            root / package, folder / package, ignore=shutil.ignore_patterns("__pycache__", ".*", "*~")
+        )
+
+
+def digest(sources: Path) -> str:
+    contents = [(path.relative_to(sources).as_posix(), path.read_bytes()) for path in source_files(sources)]
+    return hashlib.sha256(repr(contents).encode()).hexdigest()[:32]
+
+
+def source_files(sources: Path) -> list[Path]:
+    found = (path for package in PACKAGES for path in (sources / package).rglob("*") if path.is_file())
+    return sorted(path for path in found if "__pycache__" not in path.relative_to(sources).parts)
+
+
+def filed(export: Callable[[Path], None], shelf: Path) -> Path:
+    """A copy named by its content, so that equal sources share one folder, and what was compiled there."""
+    with tempfile.TemporaryDirectory(dir=shelf) as scratch:
+        export(fresh := Path(scratch, "sources"))
+        folder = shelf / digest(fresh)
+        try:
+            fresh.rename(folder)
+        except OSError:
+            if digest(folder) != folder.name:
+                raise InputError(f"the copy in {folder} has been altered; delete that folder") from None
+    return folder
 
 
 def current_commit(root: Path) -> str:

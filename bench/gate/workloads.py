@@ -1,14 +1,13 @@
 """What is timed.
 
-`compare` runs this file in another revision too, so it uses only that revision's public names, and
-nothing from `bench`. As a script it takes a folder of sources, and answers requests on standard input.
+`compare` runs this file on another revision too, so it uses only that revision's public names, and
+imports them late.
 """
 
-import json
-import sys
 import time
 import tracemalloc
 from collections.abc import Callable
+from fnmatch import fnmatchcase
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -44,6 +43,10 @@ def names() -> list[str]:
         *on_sets,
         *(f"environment/{kind}" for kind in (*ENVIRONMENTS, *["gradients"] * bool(on_sets))),
     ]
+
+
+def matches(name: str, pattern: str) -> bool:
+    return fnmatchcase(name, pattern) or name.startswith(f"{pattern}/")
 
 
 def _optimisers() -> dict[str, Any]:
@@ -98,6 +101,10 @@ def _switching(K: int, T: int) -> tuple[Any, Any]:
     return environment, environment.sample(np.random.default_rng(0))[1]
 
 
+def forget_tables() -> None:
+    _switching.cache_clear()
+
+
 def _environment(kind: str, T: int) -> Any:
     from impl import environments as env
 
@@ -128,26 +135,3 @@ def peak_bytes(work: Workload) -> float:
         return tracemalloc.get_traced_memory()[1]
     finally:
         tracemalloc.stop()
-
-
-def _serve(sources: str) -> None:
-    sys.path[0] = sources
-    answers, sys.stdout = sys.stdout, sys.stderr
-    made: dict[str, Workload] = {}
-    for request in map(str.strip, sys.stdin):
-        try:
-            if request == "names":
-                answer: Any = names()
-            else:
-                if request not in made:
-                    made[request] = workload(request)
-                    made[request].prepare()()  # compilation is left out
-                work = made[request]
-                answer = peak_bytes(work) if request.endswith("/memory") else seconds(work.prepare())
-        except Exception as error:
-            answer = {"error": f"{type(error).__name__}: {str(error).splitlines()[0] if str(error) else ''}"}
-        print(json.dumps(answer), file=answers, flush=True)
-
-
-if __name__ == "__main__":
-    _serve(sys.argv[1])

@@ -25,6 +25,7 @@ STUDIES = (
     "mixer",
     "start",
 )
+GATE_OPTIONS = ("runs", "scenarios", "busy")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -32,6 +33,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--seed", type=int, default=0, metavar="N")
     parser.add_argument("--plot", type=Path, metavar="FILE", help="for the comparison")
     parser.add_argument("--data", type=Path, metavar="DIR", help="the real tables, for the mixer")
+    gate = parser.add_argument_group("for the gate")
+    gate.add_argument("--runs", type=int, metavar="N", help="of each scenario (20)")
+    gate.add_argument("--scenario", action="append", dest="scenarios", metavar="NAME", help="may be repeated")
+    gate.add_argument("--no-busy", action="store_false", dest="busy", default=None, help="keep no core busy")
 
 
 def run(options: argparse.Namespace) -> int:
@@ -44,7 +49,11 @@ def run(options: argparse.Namespace) -> int:
     if options.data is not None and options.name != "mixer":
         raise InputError("only the mixer's study reads --data")
     data = () if options.data is None else (options.data,)
-    study = import_module(f"bench.studies.{options.name}").measure(np.random.default_rng(options.seed), *data)
+    given = {name: value for name in GATE_OPTIONS if (value := getattr(options, name)) is not None}
+    if given and options.name != "gate":
+        raise InputError("only the gate's study reads --runs, --scenario and --no-busy")
+    measure = import_module(f"bench.studies.{options.name}").measure
+    study = measure(np.random.default_rng(options.seed), *data, **given)
     if options.plot is not None:
         study.draw(options.plot)
     rows = [dict(zip(study.header, row, strict=True)) for row in study.rows]

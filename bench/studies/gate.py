@@ -1,62 +1,126 @@
-"""The gate itself, measured: comparisons of unchanged code, and of a planted slowdown.
+"""The gate itself, measured: `python -m bench compare HEAD` on the default set, after real edits.
 
-Keep the other cores busy while this runs. It works on a scratch repository, never on the checkout.
+It works on a scratch repository, never on the checkout. A scenario's first run compiles, and its later
+runs reuse that code.
 """
 
+import contextlib
+import json
+import os
+import statistics
+import subprocess
+import sys
 import tempfile
-from collections import Counter
+import time
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 
-import impl
 from bench.gate import revisions
-from bench.gate.compare import compare
+from bench.gate.scenarios import SCENARIOS, edited
 from bench.studies import Study
-from theory.plumbing.progress import ProgressLine
+from theory.errors import InputError, Status
 
-SUBSET = ("rerun-ucb-v/K=10", "optimistic-gd/K=10", "optimistic-prod/K=10")
-
-_SLOWDOWN = """
-
-import time as _time
-
-_play = play
-
-
-def play(*arguments, **keywords):
-    start = _time.perf_counter()
-    run = _play(*arguments, **keywords)
-    end = start + {factor} * (_time.perf_counter() - start)
-    while _time.perf_counter() < end:
-        pass
-    return run
-"""
+ROOT = Path(__file__).resolve().parents[2]
+DEFAULT = ("unchanged", "slower-learner", "slower-helper")
+STATUSES = (Status.OK, Status.FAILED, Status.INCONCLUSIVE)
+HEADER = (
+    "scenario",
+    "runs",
+    *(f"exit {status:d}" for status in STATUSES),
+    "timed",
+    "first run, s",
+    "later runs: median, s",
+    "longest, s",
+    "worst benchmark",
+    "its median ratio",
+)
 
 
-def scratch_repository(folder: Path) -> Path:
-    revisions.export_checkout(Path(impl.__file__).parent.parent, folder)
+class Run(NamedTuple):
+    status: int
+    seconds: float
+    benchmarks: list[dict[str, Any]]
+
+    @property
+    def ratios(self) -> dict[str, float]:
+        return {each["name"]: each["ratio"] for each in self.benchmarks if each["process_pairs"]}
+
+    def __str__(self) -> str:
+        text = (
+            f"exit {self.status} in {self.seconds:.0f} s, {len(self.ratios)} of {len(self.benchmarks)} timed"
+        )
+        if not self.ratios:
+            return text
+        worst = max(self.ratios, key=self.ratios.__getitem__)
+        slower = sum(each["verdict"] == "slower" for each in self.benchmarks)
+        return f"{text}, {slower} slower, worst {worst} at {self.ratios[worst]:.3f}"
+
+
+def commit_all(folder: Path) -> Path:
     for step in (["init"], ["add", "."], ["commit", "--no-verify", "--no-gpg-sign", "-m", "Unchanged"]):
         revisions.git(folder, "-c", "user.name=gate", "-c", "user.email=", *step)
     return folder
 
 
-def plant_slowdown(repository: Path, factor: float) -> None:
-    """Every run then takes this many times as long as it would have."""
-    with (repository / "impl" / "running.py").open("a", encoding="utf-8") as source:
-        source.write(_SLOWDOWN.format(factor=factor))
+def run_compare(repository: Path, cache: Path, flags: Sequence[str]) -> Run:
+    # With -P the command is this copy's, whole, and not a mix with the packages in the repository.
+    command = [sys.executable, "-P", "-m", "bench", "compare", "HEAD", "--json", f"--cache={cache}", *flags]
+    variables, start = os.environ | {"PYTHONPATH": str(ROOT)}, time.monotonic()
+    finished = subprocess.run(command, cwd=repository, env=variables, capture_output=True, text=True)
+    if finished.returncode not in STATUSES or not finished.stdout:
+        raise RuntimeError(f"compare exited with {finished.returncode}:\n{finished.stderr[-2000:]}")
+    return Run(finished.returncode, time.monotonic() - start, json.loads(finished.stdout)["benchmarks"])
 
 
-def measure(rng: np.random.Generator, unchanged: int = 40, planted: int = 20) -> Study:
-    verdicts, rows = ("slower", "inconclusive", "faster", "same"), []
-    with tempfile.TemporaryDirectory() as scratch, ProgressLine() as line:
-        repository = scratch_repository(Path(scratch))
-        for label, trials, only in (("unchanged", unchanged, SUBSET), ("15% slower", planted, SUBSET[1:2])):
-            counts: Counter[str] = Counter()
-            for trial in range(trials):
-                line.show(f"{label}: trial {trial + 1} of {trials}, so far {dict(counts)}")
-                found = {result.verdict for result in compare(repository, "HEAD", only).values()}
-                counts[next(verdict for verdict in verdicts if verdict in found)] += 1
-            rows.append([label, trials, *(counts[verdict] for verdict in verdicts)])
-            plant_slowdown(repository, 1.15)
-    return Study(["code", "comparisons", *verdicts], rows)
+def summary(scenario: str, runs: Sequence[Run]) -> list[object]:
+    """The slowdown's size is a median over the runs, since one run's worst ratio is partly luck."""
+    ratios = defaultdict(list)
+    for run in runs:
+        for name, ratio in run.ratios.items():
+            ratios[name].append(ratio)
+    medians = {name: statistics.median(each) for name, each in ratios.items()}
+    worst, later = max(medians, key=medians.__getitem__, default=None), [run.seconds for run in runs[1:]]
+    return [
+        scenario,
+        len(runs),
+        *(sum(run.status == status for run in runs) for status in STATUSES),
+        len(ratios),
+        round(runs[0].seconds),
+        *((round(statistics.median(later)), round(max(later))) if later else "--"),
+        *((worst, round(medians[worst], 3)) if worst else "--"),
+    ]
+
+
+@contextlib.contextmanager
+def _busy_core() -> Iterator[None]:
+    spin = "import os\nparent = os.getppid()\nwhile os.getppid() == parent: sum(range(10**6))"
+    with subprocess.Popen([sys.executable, "-c", spin]) as process:
+        try:
+            yield
+        finally:
+            process.kill()
+
+
+def measure(
+    rng: np.random.Generator, runs: int = 20, scenarios: Sequence[str] = DEFAULT, busy: bool = True
+) -> Study:
+    if runs < 1:
+        raise InputError(f"--runs must be at least 1, not {runs}")
+    if unknown := [name for name in scenarios if name not in SCENARIOS]:
+        raise InputError(f"there is no scenario {unknown[0]!r}, only {', '.join(SCENARIOS)}")
+    rows = []
+    with tempfile.TemporaryDirectory() as scratch, _busy_core() if busy else contextlib.nullcontext():
+        revisions.export_checkout(ROOT, repository := Path(scratch, "repository"))
+        commit_all(repository)
+        for name in scenarios:
+            done: list[Run] = []
+            with edited(repository, SCENARIOS[name].edits), tempfile.TemporaryDirectory(dir=scratch) as cache:
+                while len(done) < runs:
+                    done.append(run_compare(repository, Path(cache), SCENARIOS[name].flags))
+                    print(f"{name}, run {len(done)} of {runs}: {done[-1]}", file=sys.stderr, flush=True)
+            rows.append(summary(name, done))
+    return Study(HEADER, rows)
