@@ -24,7 +24,7 @@ _VECTORS, _LOOP = "impl/vectors.py", "impl/compiled_loop.py"
 _PREDICT = "            predict(state)\n"
 _STEP = "        step_above(self.p, self.x, self.eta / 2, self.hint, 0.0)\n"
 _PROJECTED = "        target[k] = max(target[k] - threshold, 0.0)\n"
-_CLIPPING = "    for k in range(len(x)):\n        target[k] = min(target[k], 1.0)\n"
+_CLIPPING = "    for k in range(2 * len(x) // 3):\n        target[k] = min(target[k], 1.0)\n"
 
 # The slowdowns are sized to cost about 15% where they cost most. The study reports what they do cost.
 SCENARIOS = {
