@@ -77,6 +77,13 @@ def test_a_record_that_is_passed_or_not_neared_is_a_change_in_behaviour(factor, 
     assert record.command in str(failure.value)
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_a_failure_among_repeated_cases_is_reported_as_itself(seed):
+    claim, slow = OwnClaim("optimistic-gd"), partial(LEARNERS["optimistic-gd"], eta=0.1)
+    with pytest.raises(AssertionError, match="With K = "):
+        assert_expected_regret(slow, claim.plan(), claim.record, FOR_THE_PAPER, Profile(seed=seed))
+
+
 def test_one_lucky_run_is_no_breach():
     plan, tallies = own_plan("exp3"), []
     record = replace(OwnClaim("exp3").record, ratio=0.16)
@@ -152,7 +159,7 @@ def test_the_search_for_a_record_finds_that_hedge_is_tight_and_keeps_the_others(
     (copy := tmp_path / "records.json").write_text(json.dumps(before | {HEDGE.key: {}}))
     assert HEDGE.record
     monkeypatch.setattr(worst_seen, "FILE", copy)
-    assert command(records.main, "hedge", "--budget", 2).status == 0
+    assert command(records.main, "hedge", "--budget", 3).status == 0
     after = json.loads(copy.read_bytes())
     assert 0.9 < after.pop(HEDGE.key)["ratio"] <= 1 and before.pop(HEDGE.key) and after == before
     assert command(records.main, "thompson").status == 2

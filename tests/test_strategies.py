@@ -9,6 +9,7 @@ from checks.cases.changes import kind_of
 from checks.strategies import cases, environments
 from checks.suite.profile import Profile
 from impl import LEARNERS, play
+from impl.environments import Bernoulli, Environment, Switching
 from theory import InputError
 
 
@@ -27,6 +28,8 @@ def drawn(strategy, examples=40):
         {"K": 2, "T": 100, "Gamma": 3, "Lambda": 49.9},
         {"T": (10, 10**5), "V": 7.5, "Lambda": 0},
         {"K": 2, "T": 400, "V": 0.1, "Lambda": 60},
+        {"K": 2, "T": 1000, "V": 1.2, "Lambda": 480},
+        {"K": 2, "T": 1000, "Gamma": 4, "V": 2.9, "Lambda": 452},
         {"Gamma": 7, "V": 7},
         {"Gamma": 1},
         {"Lambda": 1500},
@@ -44,6 +47,15 @@ def test_environments_have_exactly_what_was_asked(asked):
         for name, value in asked.items():
             low, high = value if isinstance(value, tuple) else (value, value)
             assert low * (1 - 1e-9) <= measured[name] <= high * (1 + 1e-9)
+
+
+def test_whatever_some_environment_has_is_accepted(rng):
+    for _ in range(100):
+        K, count = rng.integers(1, 5), rng.integers(1, 7)
+        levels, lengths = rng.random((count, K)) * rng.choice([0.2, 1]), rng.integers(1, 300, count)
+        had = Environment(Switching(levels, lengths), Bernoulli()).problem
+        for Gamma, V in ((had.Gamma, had.V), (None, had.V), (had.Gamma, None)):
+            assert not environments(had.K, had.T, Gamma=Gamma, V=V, Lambda=had.Lambda).is_empty
 
 
 def test_with_no_drift_there_is_nothing_but_zeros():

@@ -15,7 +15,7 @@ from theory.problem import Values
 from theory.statements import BOUNDS
 
 SOURCES = "Sources. A recalled constant has not been seen in its source."
-WORST_SEEN = "worst seen: the largest regret/bound that a long search found, over all parameters"
+WORST_SEEN = "worst seen: the largest regret/bound that a long search found, at any K up to 32"
 
 
 def figure(value: float) -> str:

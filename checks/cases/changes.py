@@ -133,6 +133,8 @@ def _in_steps(phase: Phase) -> Phase:
 
 def _sliding(phase: Phase, start: Level | None = None) -> Phase:
     """From `start`, where the phase before it ended."""
+    if phase.constant and start in (None, phase.levels[0]):
+        return phase
     if phase.constant:
         levels, hold = phase.levels[:1] * 4, math.ceil(phase.length / 3)  # it arrives, and then rests
     else:

@@ -6,26 +6,27 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.optimize import brentq
 
-from impl.arrays import Floats, Integers
+from impl.arrays import Floats
 from impl.cases import Case, Phase
 from theory import InputError
 
-TOWARDS_ROOM = (0.0, 0.5, 0.9, 0.99, 1.0)  # how far the levels give way to those that leave most room for Λ
+TOWARDS_ROOM = (0.0, 0.5, 0.9, 0.99, 1.0)  # how far a course gives way to the one with most room for Λ
 
 
 @dataclass(frozen=True)
 class Course:
     levels: Floats  # a row for each stretch, or for each end of a slide
-    weights: Integers  # the stretches' lengths, beside each other
+    weights: Floats  # the stretches' lengths, beside each other
     sliding: bool = False
 
-    def case(self, levels: Floats, T: int) -> Case:
-        rows, count = tuple(map(tuple, levels.clip(0, 1).tolist())), len(levels)
+    def case(self, T: int) -> Case:
+        rows, count = tuple(map(tuple, self.levels.clip(0, 1).tolist())), len(self.levels)
         if self.sliding and count > 1:
             hold = (T - 1) // (count - 1)
             slides = Phase(hold * (count - 1) + 1, rows, "slide", hold)
             return Case((slides, Phase(T - slides.length, rows[-1:])) if slides.length < T else (slides,))
-        ends = (self.weights.cumsum() * (T - count) // self.weights.sum()) + np.arange(1, count + 1)
+        spare = (self.weights.cumsum() / self.weights.sum() * (T - count)).round().astype(int)
+        ends = spare + np.arange(1, count + 1)
         return Case((Phase(T, rows, repeats=tuple(np.diff(ends, prepend=0).tolist()) * (count > 1)),))
 
 
@@ -40,10 +41,11 @@ def made_to_order(
     """None if two stretches would be one, or the means leave no room for so much variance."""
     roomiest = _roomiest(len(course.levels), course.levels.shape[1], V)
     for share in TOWARDS_ROOM:
-        levels = _with_drift((1 - share) * course.levels + share * roomiest, V)
+        levels = _with_drift((1 - share) * course.levels + share * roomiest.levels, V)
         if not np.diff(levels, axis=0).any(axis=1).all():
             continue
-        case = course.case(levels, T)
+        weights = (1 - share) * course.weights / course.weights.sum() + share * roomiest.weights
+        case = Course(levels, weights, course.sliding and share < 1).case(T)
         if not Lambda:
             return case
         room = with_noise(case, "two-point", 1.0, False).environment().problem.Lambda or 0.0
@@ -63,10 +65,14 @@ def check_possible(K: int, T: int, Gamma: int | None, V: float | None, Lambda: f
         raise InputError(f"each stretch adds at most 1 to V, so V = {V:g} is too much for {min(count, T):,}")
     if V == 0 and count > 1:
         raise InputError("with V = 0 every mean is 0, and so Gamma is 1")
-    if made_to_order(Course(_roomiest(count, K, V), np.ones(count, int)), T, V, Lambda) is None:
+    counts = [count] if Gamma or V == 0 else [count, min(T, count + 1)]
+    if not any(made_to_order(_roomiest(each, K, V), T, V, Lambda) for each in counts):
+        given = "".join(
+            f", {name} = {value:g}" for name, value in (("Gamma", Gamma), ("V", V)) if value is not None
+        )
         raise InputError(
-            f"found no means with K = {K}, T = {T:,} and this Gamma and V that leave room for Lambda = "
-            f"{Lambda:g}: a mean of μ allows a variance of μ(1 − μ)"
+            f"found no means with K = {K}, T = {T:,}{given} that leave room for Lambda = {Lambda:g}: "
+            "a mean of μ allows a variance of μ(1 − μ)"
         )
 
 
@@ -83,13 +89,14 @@ def _zigzag(count: int) -> Floats:
     return np.resize([1.0, -1.0], count)
 
 
-def _roomiest(count: int, K: int, V: float | None) -> Floats:
-    """Every mean is as near to a half as V allows, but for the first arm's, which goes up and down."""
-    V = 0.5 + 1e-3 * (count > 1) if V is None else V
-    middle = min(0.5, V * (1 - 1e-3 * (count > 1)))
-    levels = np.full((count, K), middle)
-    levels[:, 0] += _zigzag(count) * min(0.5, (V - middle) / (2 * count - 1))
-    return levels
+def _roomiest(count: int, K: int, V: float | None) -> Course:
+    """The first arm goes up and down for a round at a time. Then all rest, as near to a half as V allows."""
+    V = 0.5 + 1e-6 * (count > 1) if V is None else V
+    middle = min(0.5, V * (1 - 1e-6 * (count > 1)))
+    levels, weights = np.full((count, K), middle), np.zeros(count)
+    levels[:-1, 0] += _zigzag(count - 1) * min(0.5, (V - middle) / max(1, 2 * count - 2))
+    weights[-1] = 1
+    return Course(levels, weights)
 
 
 def _with_drift(levels: Floats, V: float | None) -> Floats:

@@ -6,7 +6,7 @@ It rewrites `theory/worst_seen.json`. Nothing is kept from the old figure but it
 import argparse
 import json
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from checks import conducting
 from checks.evidence.tally import Tally
@@ -28,6 +28,7 @@ from theory.plumbing.outputs import write_whole
 from theory.worst_seen import WorstSeen
 
 FINALISTS, WORK, PRECISION = 6, 2_000_000, 0.07
+SHORT, SHORT_SHARE = 500, 0.3  # rounds; a slow learner would otherwise meet few short cases
 SMALL_LEVELS, SMALL_CELLS = 130, 300_000  # the means in a small case's description, and in its table
 
 
@@ -37,12 +38,17 @@ def find_record(claim: OwnClaim, seconds: float, seed: int) -> WorstSeen:
     assert plan.builtin is not None
     effort = FOR_THE_PAPER if claim.bound.from_the_paper else FOR_A_RIVAL
     drawn = assert_expected_regret(plan.builtin, plan, None, effort, Profile(seed=seed)).drawn
-    session = Session(plan, InProcess(Player(plan.builtin, plan, ())), Seconds(seconds, 1), seed)
-    session.starts = [drawn.case, *([plan.domain.fit(Case.from_json(dict(old.small_case)))] if old else [])]
-    result = conducting.search(session, [ValidPlays(), Regret()], keep_going=False, shrinking=False)[-1]
-    if result.verdict == "refuted":
-        raise InputError(f"{claim.key} has no record, since it is refuted: {result.message}")
-    tallies = [drawn, *(each for each in session.record.tallies.values() if each.terms.bound > 0)]
+    starts = [drawn.case, *([plan.domain.fit(Case.from_json(dict(old.small_case)))] if old else [])]
+    short = replace(plan, question=replace(plan.question, T=(1, SHORT)))
+    tallies = [drawn]
+    for each, share in ((short, SHORT_SHARE), (plan, 1 - SHORT_SHARE)):
+        session = Session(each, InProcess(Player(plan.builtin, each, ())), Seconds(share * seconds, 1), seed)
+        session.starts = list(map(each.domain.fit, starts))
+        result = conducting.search(session, [ValidPlays(), Regret()], keep_going=False, shrinking=False)[-1]
+        if result.verdict == "refuted":
+            raise InputError(f"{claim.key} has no record, since it is refuted: {result.message}")
+        tallies += [tally for tally in session.record.tallies.values() if tally.terms.bound > 0]
+        starts += conducting.best_cases(session)
     small = _worst(plan, [each for each in tallies if _is_small(session, each.case)], seed)
     worst = max(small, _worst(plan, tallies, seed), key=lambda each: each.ratio)
     command = f"python -m checks.power.records {claim.learner} --budget {seconds:g} --seed {seed}"

@@ -17,6 +17,7 @@ from impl.cases import Case
 from impl.python_loop import Factory
 
 SHRINKING_CASES, SHRINKING_ROUNDS = 300, 20_000_000  # hypothesis would go on for five minutes
+ATTEMPTS = 10
 
 Check = Callable[[Case], Tally | None]
 
@@ -55,19 +56,23 @@ def for_all_cases(
     check: Check, drawn: st.SearchStrategy[Case], examples: int, profile: Profile
 ) -> list[Tally]:
     """So many different cases, steered towards a high regret/bound. Returns those that have a bound."""
-    search = _Search(check)
-    try:
+    search, wanted = _Search(check), examples * profile.effort
 
-        @profile.for_all(drawn, examples=examples)
-        def holds(case: Case) -> None:
-            hypothesis.assume(case not in search.passed)
-            if search.fails(case):
-                raise search.failed[case]
-            if (tally := search.passed.get(case)) and tally.terms.bound > 0:
-                hypothesis.target(tally.ratio, label="regret/bound")
+    def holds(case: Case) -> None:
+        if search.fails(case):
+            raise search.failed[case]
+        if (tally := search.passed.get(case)) and tally.terms.bound > 0:
+            hypothesis.target(tally.ratio, label="regret/bound")
 
-    except Unsound as failure:
-        raise search.report(failure, profile) from None
+    # Different draws may give one case. Rejecting it the second time would look flaky to hypothesis.
+    for attempt in range(ATTEMPTS):
+        if (missing := wanted - len(search.passed)) <= 0:
+            break
+        again = replace(profile, effort=1, seed=ATTEMPTS * profile.seed + attempt)
+        try:
+            again.for_all(drawn, examples=missing + attempt)(holds)
+        except Unsound as failure:
+            raise search.report(failure, profile) from None
     return list(filter(None, search.passed.values()))
 
 
