@@ -33,6 +33,9 @@ def drawn_problems(rng: np.random.Generator, count: int) -> Iterator[tuple[Probl
                 Lambda=min(K * T / 4, Lambda * more[2]),
             ),
         )
+        # Under the fastest drift the blocks are short, so that a slip in rounding one shows.
+        restless = Problem(K, T, T, T * between(0.1, 1), Lambda / 1000)
+        yield restless, restless
 
 
 def assert_same_forms(bound: Bound, theorem: Theorem, truth: Problem, told: Problem) -> None:
