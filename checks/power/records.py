@@ -4,6 +4,7 @@ It rewrites `theory/worst_seen.json`. Nothing is kept from the old figure but it
 """
 
 import argparse
+import itertools
 import json
 from collections.abc import Sequence
 from dataclasses import asdict, replace
@@ -15,8 +16,8 @@ from checks.properties.regret import Regret
 from checks.properties.valid_plays import ValidPlays
 from checks.runner.playing import Player
 from checks.runner.runner import InProcess
-from checks.search.budget import Seconds
-from checks.search.session import Session
+from checks.search.budget import Rounds, Seconds
+from checks.search.session import Batch, Session, Strand
 from checks.suite.expected_regret import FOR_A_RIVAL, FOR_THE_PAPER, assert_expected_regret
 from checks.suite.measuring import worst_of
 from checks.suite.profile import Profile
@@ -40,7 +41,7 @@ def find_record(claim: OwnClaim, seconds: float, seed: int) -> WorstSeen:
     drawn = assert_expected_regret(plan.builtin, plan, None, effort, Profile(seed=seed)).drawn
     starts = [drawn.case, *([plan.domain.fit(Case.from_json(dict(old.small_case)))] if old else [])]
     short = replace(plan, question=replace(plan.question, T=(1, SHORT)))
-    tallies = [drawn]
+    tallies = [drawn, *_patterns(plan, seed)]
     for each, share in ((short, SHORT_SHARE), (plan, 1 - SHORT_SHARE)):
         session = Session(each, InProcess(Player(plan.builtin, each, ())), Seconds(share * seconds, 1), seed)
         session.starts = list(map(each.domain.fit, starts))
@@ -53,6 +54,29 @@ def find_record(claim: OwnClaim, seconds: float, seed: int) -> WorstSeen:
     worst = max(small, _worst(plan, tallies, seed), key=lambda each: each.ratio)
     command = f"python -m checks.power.records {claim.learner} --budget {seconds:g} --seed {seed}"
     return WorstSeen(float(f"{worst.ratio:.3g}"), command, str(worst.case), small.case.to_json())
+
+
+def _patterns(plan: Plan, seed: int) -> list[Tally]:
+    """Each known pattern, at many sizes and on many seeds. A race overlooks those whose runs scatter."""
+    assert plan.builtin is not None
+    session = Session(plan, InProcess(Player(plan.builtin, plan, ())), Rounds(10**15), [seed, 2])
+    sizes = itertools.product((plan.domain.K[0], 8, plan.domain.most_arms), (30, 150, SHORT, 2000))
+    known = (plan.setting.hard_cases(K, T) + plan.setting.telling_cases(K, T) for K, T in sizes)
+    cases = [each for each in dict.fromkeys(map(plan.domain.fit, itertools.chain(*known))) if _is_quick(plan, each)]
+
+    def halving() -> Strand:
+        yield Batch([session.job(case) for case in cases])
+        left = [each for each in session.record.tallies.values() if not each.exact]
+        for runs in (7, 24, 100):
+            yield Batch([job for each in left for job in session.jobs(each.case, runs)])
+            left = sorted(left, key=lambda each: -each.ratio)[: len(left) // 4]
+
+    session.run("measuring", [halving()], 1.0)
+    return [each for each in session.record.tallies.values() if each.terms.bound > 0]
+
+
+def _is_quick(plan: Plan, case: Case) -> bool:
+    return not plan.domain.quadratic_limit or case.K * case.T <= 2 * SHORT
 
 
 def _is_small(session: Session, case: Case) -> bool:

@@ -1,6 +1,8 @@
 """hypothesis's search over cases, from the first draw to a small failure and the line that replays it."""
 
+import math
 import shlex
+import time
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -16,7 +18,7 @@ from checks.suite.soundness import Unsound, assert_sound
 from impl.cases import Case
 from impl.python_loop import Factory
 
-SHRINKING_CASES, SHRINKING_ROUNDS = 300, 20_000_000  # hypothesis would go on for five minutes
+SHRINKING_SECONDS = 20  # hypothesis would go on for five minutes, and one noisy case takes thousands of runs
 ATTEMPTS = 10
 
 Check = Callable[[Case], Tally | None]
@@ -29,15 +31,15 @@ class _Search:
         self.check = check
         self.passed: dict[Case, Tally | None] = {}
         self.failed: dict[Case, Unsound] = {}
-        self._effort = 0.0  # the share of the shrinking's allowance that is spent
+        self._deadline = math.inf
 
     def fails(self, case: Case) -> bool:
-        if case not in self.passed and case not in self.failed and self._effort < 1:
-            self._effort += max(1 / SHRINKING_CASES, case.T / SHRINKING_ROUNDS) * bool(self.failed)
+        if case not in self.passed and case not in self.failed and time.monotonic() < self._deadline:
             try:
                 self.passed[case] = self.check(case)
             except Unsound as failure:
                 self.failed[case] = failure
+                self._deadline = min(self._deadline, time.monotonic() + SHRINKING_SECONDS)
         return case in self.failed
 
     def report(self, failure: Unsound, profile: Profile) -> AssertionError:
@@ -46,7 +48,8 @@ class _Search:
 
     def _simplest(self, failure: Unsound) -> Unsound:
         """The checker's own passes go on where a strategy must stop, as at its shortest horizon."""
-        self._effort, setting, domain = 0.0, failure.plan.setting, failure.plan.domain
+        self._deadline = time.monotonic() + SHRINKING_SECONDS
+        setting, domain = failure.plan.setting, failure.plan.domain
         while simpler := next(filter(self.fails, setting.simpler(failure.found.case, domain)), None):
             failure = self.failed[simpler]
         return failure
