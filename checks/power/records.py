@@ -62,7 +62,9 @@ def _patterns(plan: Plan, seed: int) -> list[Tally]:
     session = Session(plan, InProcess(Player(plan.builtin, plan, ())), Rounds(10**15), [seed, 2])
     sizes = itertools.product((plan.domain.K[0], 8, plan.domain.most_arms), (30, 150, SHORT, 2000))
     known = (plan.setting.hard_cases(K, T) + plan.setting.telling_cases(K, T) for K, T in sizes)
-    cases = [each for each in dict.fromkeys(map(plan.domain.fit, itertools.chain(*known))) if _is_quick(plan, each)]
+    cases = [
+        each for each in dict.fromkeys(map(plan.domain.fit, itertools.chain(*known))) if _is_quick(plan, each)
+    ]
 
     def halving() -> Strand:
         yield Batch([session.job(case) for case in cases])
