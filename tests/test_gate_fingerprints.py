@@ -23,8 +23,10 @@ ALL = LEARNERS | ENVIRONMENT
 def fingerprints(sources, only=ALL):
     for stale in list(sources.rglob("__pycache__")):  # Python misses an edit of equal length within a second
         shutil.rmtree(stale)
+    # A fingerprint covers the environment, and pytest's variables differ from one test to the next.
+    steady = {name: value for name, value in os.environ.items() if not name.startswith("PYTEST_")}
     with (
-        mock.patch.dict(os.environ, PYTEST_CURRENT_TEST="the same for every copy"),
+        mock.patch.dict(os.environ, steady, clear=True),
         contextlib.closing(Worker(sources, "a copy")) as worker,
     ):
         return worker.ask("fingerprints", list(only))

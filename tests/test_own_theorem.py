@@ -146,7 +146,7 @@ def test_it_is_listed_and_ranked_and_its_prints_stay_out_of_the_json(stated, com
 def test_the_table_the_advice_and_the_horizon(stated, command):
     name = stated(TUNED)
     text = " ".join(command(main, name, *FLAGS, "--epsilon", 0.01).out.split())
-    assert "MINE (yours) dynamic 233.8 233.8 no stated" in text and "The best other is thm-3.2" in text
+    assert "MINE (yours) dynamic 233.8 233.8 no - stated" in text and "The best other is thm-3.2" in text
     T = horizons(0.01, theorems=name, **GIVEN)["MINE"]
     assert T == math.ceil(100 * calculate(**GIVEN, theorems=[load_bound(name)])["MINE"].bound)
     assert f"MINE MINE (yours) {T:,}" in text
