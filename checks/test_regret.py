@@ -2,7 +2,7 @@
 
 import pytest
 
-from checks.suite.expected_regret import FOR_A_RIVAL, FOR_THE_PAPER, assert_expected_regret
+from checks.suite.expected_regret import assert_expected_regret, effort_for
 from checks.suite.informative import Kind, clearest, is_informative
 from checks.suite.late_intervals import assert_late_intervals
 from checks.suite.marks import marks_of
@@ -25,8 +25,7 @@ def learners(chosen):
 )
 def test_regret(claim, regretcheck_profile, regretcheck_row):
     plan, bound, record = claim.plan(), claim.bound, claim.record
-    effort = FOR_THE_PAPER if bound.from_the_paper else FOR_A_RIVAL
-    found = assert_expected_regret(plan.builtin, plan, record, effort, regretcheck_profile)
+    found = assert_expected_regret(plan.builtin, plan, record, effort_for(bound), regretcheck_profile)
     assert record, f"it has no record. Find one with: python -m checks.power.records {claim.learner}"
     counts = found.count(), found.count("switching"), found.count("drifting"), found.count(noisy=True)
     ratios = (f"{ratio:.3f}" for ratio in (found.drawn.ratio, found.worst.ratio, record.ratio))

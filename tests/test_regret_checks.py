@@ -9,7 +9,7 @@ from functools import partial
 import pytest
 from idle_learners import Centre, uniform_play
 
-from checks import cli, pytest_plugin
+from checks import check_learner, cli, pytest_plugin
 from checks.plan import Plan
 from checks.power import mutation, records
 from checks.suite import expected_regret
@@ -190,3 +190,8 @@ def test_what_is_mutated_exists():
     for file, names in mutation.DEFINITIONS.items():
         source = (mutation.ROOT / file).read_text("utf-8")
         assert [name for name in names if f"def {name}(" not in source] == []
+
+
+def test_a_bound_of_zero_that_is_kept_is_not_the_worst_case():
+    report = check_learner("restarted-optimistic-gd", claim="thm-3.3", T=(1, 30), rounds=5000, workers=1)
+    assert 0 < report["regret"].evidence["worst_ratio"] < 0.9

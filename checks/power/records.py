@@ -16,10 +16,10 @@ from checks.properties.regret import Regret
 from checks.properties.valid_plays import ValidPlays
 from checks.runner.playing import Player
 from checks.runner.runner import InProcess
-from checks.search.budget import Rounds, Seconds
+from checks.search.budget import Seconds
 from checks.search.session import Batch, Session, Strand
-from checks.suite.expected_regret import FOR_A_RIVAL, FOR_THE_PAPER, assert_expected_regret
-from checks.suite.measuring import worst_of
+from checks.suite.expected_regret import assert_expected_regret, effort_for
+from checks.suite.measuring import unlimited_session, worst_of
 from checks.suite.profile import Profile
 from checks.suite.theorems import CLAIMS, OwnClaim
 from impl.cases import Case
@@ -37,8 +37,9 @@ def find_record(claim: OwnClaim, seconds: float, seed: int) -> WorstSeen:
     """The checker's search, which starts from the worst that `pytest checks` draws."""
     plan, old = claim.plan(), claim.record
     assert plan.builtin is not None
-    effort = FOR_THE_PAPER if claim.bound.from_the_paper else FOR_A_RIVAL
-    drawn = assert_expected_regret(plan.builtin, plan, None, effort, Profile(seed=seed)).drawn
+    drawn = assert_expected_regret(
+        plan.builtin, plan, None, effort_for(claim.bound), Profile(seed=seed)
+    ).drawn
     starts = [drawn.case, *([plan.domain.fit(Case.from_json(dict(old.small_case)))] if old else [])]
     short = replace(plan, question=replace(plan.question, T=(1, SHORT)))
     tallies = [drawn, *_patterns(plan, seed)]
@@ -48,7 +49,7 @@ def find_record(claim: OwnClaim, seconds: float, seed: int) -> WorstSeen:
         result = conducting.search(session, [ValidPlays(), Regret()], keep_going=False, shrinking=False)[-1]
         if result.verdict == "refuted":
             raise InputError(f"{claim.key} has no record, since it is refuted: {result.message}")
-        tallies += [tally for tally in session.record.tallies.values() if tally.terms.bound > 0]
+        tallies += session.record.tallies.values()
         starts += conducting.best_cases(session)
     small = _worst(plan, [each for each in tallies if _is_small(session, each.case)], seed)
     worst = max(small, _worst(plan, tallies, seed), key=lambda each: each.ratio)
@@ -59,7 +60,7 @@ def find_record(claim: OwnClaim, seconds: float, seed: int) -> WorstSeen:
 def _patterns(plan: Plan, seed: int) -> list[Tally]:
     """Each known pattern, at many sizes and on many seeds. A race overlooks those whose runs scatter."""
     assert plan.builtin is not None
-    session = Session(plan, InProcess(Player(plan.builtin, plan, ())), Rounds(10**15), [seed, 2])
+    session = unlimited_session(plan.builtin, plan, [seed, 2])
     sizes = itertools.product((plan.domain.K[0], 8, plan.domain.most_arms), (30, 150, SHORT, 2000))
     known = (plan.setting.hard_cases(K, T) + plan.setting.telling_cases(K, T) for K, T in sizes)
     cases = [
@@ -74,7 +75,7 @@ def _patterns(plan: Plan, seed: int) -> list[Tally]:
             left = sorted(left, key=lambda each: -each.ratio)[: len(left) // 4]
 
     session.run("measuring", [halving()], 1.0)
-    return [each for each in session.record.tallies.values() if each.terms.bound > 0]
+    return list(session.record.tallies.values())
 
 
 def _is_quick(plan: Plan, case: Case) -> bool:

@@ -18,6 +18,7 @@ from checks.suite.soundness import Unsound, assert_sound
 from checks.suite.theorems import reachable_shapes
 from impl.cases import Case
 from impl.python_loop import Factory
+from theory import Bound
 from theory.worst_seen import WorstSeen
 
 BREACH, REACH = 1.25, 0.5  # of the record: no case may pass the first, and one must reach the second
@@ -34,6 +35,10 @@ class Effort:
 
 
 FOR_THE_PAPER, FOR_A_RIVAL = Effort(50, 20, 8.0), Effort(18, 3, 2.5)
+
+
+def effort_for(bound: Bound) -> Effort:
+    return FOR_THE_PAPER if bound.from_the_paper else FOR_A_RIVAL
 
 
 @dataclass(frozen=True)

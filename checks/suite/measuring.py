@@ -1,6 +1,6 @@
 """The worst regret/bound among many cases. With chance in them, the one that leads has mostly been lucky."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from checks.evidence.tally import Tally
 from checks.plan import Plan
@@ -13,13 +13,18 @@ from impl.python_loop import Factory
 FEWEST_RUNS, MOST_RUNS = 4, 200
 
 
+def unlimited_session(factory: Factory, plan: Plan, seed: Sequence[int]) -> Session:
+    """For runs whose number is fixed in advance, and of which only the regret is wanted."""
+    return Session(plan, InProcess(Player(factory, plan, ())), Rounds(10**15), seed)
+
+
 def worst_of(
     factory: Factory, plan: Plan, tallies: Iterable[Tally], finalists: int, work: float, seed: int
 ) -> Tally:
     """Each finalist gets so much `work` on fresh seeds, and is ranked by what it surely reaches."""
     ranked = sorted((each for each in tallies if each.terms.bound > 0), key=lambda each: -each.assured)
     steady = sorted((each for each in ranked if each.exact or each.runs >= FEWEST_RUNS), key=_surely)
-    session = Session(plan, InProcess(Player(factory, plan, ())), Rounds(10**15), [seed, 1])
+    session = unlimited_session(factory, plan, [seed, 1])
     session.record.compiled = True
     chosen = dict.fromkeys([*ranked[:finalists], *steady[-finalists:]])
 
